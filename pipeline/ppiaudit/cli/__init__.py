@@ -1,0 +1,1 @@
+"""Options in, a job out; progress and errors on the terminal."""

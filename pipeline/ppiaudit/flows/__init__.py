@@ -1,0 +1,1 @@
+"""Dask graphs and the cluster: the only code that imports dask or distributed."""

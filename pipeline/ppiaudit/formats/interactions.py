@@ -1,0 +1,77 @@
+"""Lists of interacting pairs: two ids a line and, optionally, a label such as BRS-nonint's `interacting`."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import pyarrow as pa
+
+from ppiaudit.formats.tables import Table, TableFormat
+from ppiaudit.omissions import Omission
+
+_STEM = "(?:protein|prot|gene|interactor|partner|node|item|uniprot|entrez|orf|symbol|name|accession|id)"
+PAIR_LIST = TableFormat(
+    columns={
+        "first protein": f"{_STEM}+[a1]{_STEM}*|{_STEM}*(?:bait|source|from){_STEM}*",
+        "second protein": f"{_STEM}+[b2]{_STEM}*|{_STEM}*(?:prey|target|to){_STEM}*",
+        "label": "labels?|class|y|(?:is)?interact(?:s|ing|ion)",
+    },
+    most_unnamed=3,
+    expected="two protein ids a line, then at most a label (1/0 or interacting/non-interacting); "
+    "other columns need a header with protein_a and protein_b",
+)
+LABELS = {
+    **dict.fromkeys(["1", "+1", "true", "yes", "positive", "pos", "interacting"], True),
+    **dict.fromkeys(["0", "-1", "false", "no", "negative", "neg", "non-interacting", "noninteracting"], False),
+}
+NO_ID = ("", "-")
+BATCH_ROWS = 250_000
+
+
+class InteractionFile:
+    """Iterate for tables of `protein_a`, `protein_b` (the lower id first) and `label`. Then ask for `omissions`."""
+
+    def __init__(self, path: Path) -> None:
+        self.table = Table(path, PAIR_LIST)
+        self.rows_without_id = 0
+
+    def __iter__(self) -> Iterator[pa.Table]:
+        rows = self._rows()
+        while batch := list(islice(rows, BATCH_ROWS)):
+            yield pa.table(list(zip(*batch, strict=True)), names=["protein_a", "protein_b", "label"])
+
+    def omissions(self, source: str) -> list[Omission]:
+        return [*self.table.omissions(source), Omission(source, "an id is missing", "rows", self.rows_without_id)]
+
+    def _rows(self) -> Iterator[tuple[str, str, bool]]:
+        table = self.table
+        first, second = table.position["first protein"], table.position["second protein"]
+        label_column = table.position.get("label")
+        labels_seen: dict[int, set[bool | None]] = {place: set() for place in table.unused}
+        for number, cells in table:
+            a, b = cells[first], cells[second]
+            if a in NO_ID or b in NO_ID:
+                self.rows_without_id += 1
+                continue
+            if not (a + b).isprintable() or " " in a or " " in b:
+                raise table.error(number, f"{a!r} or {b!r} is no id: it holds a space or a control character")
+            label = True if label_column is None else _label(cells[label_column])
+            if label is None:
+                raise table.error(number, f"{cells[table.position['label']]!r} is not a label")
+            for place, seen in labels_seen.items():
+                if None not in seen:
+                    seen.add(_label(cells[place]))
+            yield (a, b, label) if a <= b else (b, a, label)
+        for place, seen in labels_seen.items():
+            if label_column is None and seen == {True, False}:
+                cause = (
+                    f"the column {table.unused[place]!r} holds only yes/no values, so it may say which pairs interact"
+                )
+                raise table.error(table.header_line, cause, "Name it label if it is, and remove it if not")
+
+
+def _label(cell: str) -> bool | None:
+    if cell in LABELS:
+        return LABELS[cell]
+    return LABELS.get(re.sub(r"[.,]0+$", "", cell.lower().replace("_", "-").replace("−", "-")))

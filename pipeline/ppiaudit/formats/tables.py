@@ -1,0 +1,165 @@
+"""Delimited tables as people save them: finds the separator, the header and the columns that matter."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from ppiaudit.errors import InputError
+from ppiaudit.formats.text import read_lines
+from ppiaudit.omissions import Omission
+
+SEPARATORS = ("\t", ",", ";", "|", " ")  # the last stands for any run of white space
+PEEK = 50  # lines from which the layout is worked out
+
+Line = tuple[int, str]
+
+
+@dataclass(frozen=True)
+class TableFormat:
+    """What a kind of table holds.
+
+    `columns` gives each role the pattern of its header, in lower case and without punctuation. The first two
+    roles are required. A file without a header has the first `most_unnamed` roles at most, in that order.
+    """
+
+    columns: Mapping[str, str]
+    most_unnamed: int
+    expected: str
+
+
+class Table:
+    """One file's rows. `position` gives each role's column, and `unused` the names of the other columns."""
+
+    def __init__(self, path: Path, table_format: TableFormat) -> None:
+        self.path, self.format = path, table_format
+        self.header: list[str] = []
+        self.header_line = 0
+        self.skipped_lines = 0
+        with closing(read_lines(path)) as lines:
+            head = [line for line in islice(lines, 20 * PEEK) if line[1].strip('\t,;|" ')]
+        # A comment can hold the header, so comments are kept, but do not count towards the lines looked at.
+        data = [line for line in head if not _is_comment(line[1])][:PEEK]
+        if not data:
+            raise InputError(f"{path} is empty. Expected {table_format.expected}.")
+        if not self._find_header([line for line in head if line[0] <= data[-1][0]]):
+            self._assume_no_header(data)
+        names = enumerate(self.header)
+        self.unused = {place: name for place, name in names if name and place not in self.position.values()}
+
+    def __iter__(self) -> Iterator[tuple[int, list[str]]]:
+        """Each data row's line number and cells, as many as the table has columns."""
+        n_rows = 0
+        for number, line in read_lines(self.path):
+            if number == self.header_line:
+                continue
+            if number < self.header_line or _is_comment(line):
+                self.skipped_lines += 1
+            elif cells := self._cells(number, line):
+                if self.header and cells[-1] == self.header[-1] and cells[0] in self.header:
+                    self.skipped_lines += 1
+                    continue
+                n_rows += 1
+                yield number, cells + [""] * (self.width - len(cells))
+        if not n_rows:
+            raise InputError(f"{self.path} has a header but no rows. Expected {self.format.expected}.")
+
+    def omissions(self, source: str) -> list[Omission]:
+        """What reading the rows has passed over."""
+        return [
+            Omission(source, "titles, comments or repeated headers", "lines", self.skipped_lines),
+            Omission(source, "not used", "columns", len(self.unused), tuple(self.unused.values())),
+        ]
+
+    def error(self, number: int, cause: str, remedy: str = "") -> InputError:
+        return InputError(f"{self.path}, line {number}: {cause}. {remedy or f'Expected {self.format.expected}'}.")
+
+    def _cells(self, number: int, line: str) -> list[str]:
+        cells = _split(line, self.separator)
+        # Empty cells at the end are often not saved. With spaces as separators, nothing says which is missing.
+        can_be_short = self.separator != " " and line.count(self.separator) >= max(self.position.values())
+        if len(cells) > self.width or (0 < len(cells) < self.width and not can_be_short):
+            raise self.error(number, f"{len(cells)} column(s) in {line[:60]!r}, where the table has {self.width}")
+        return cells
+
+    def _find_header(self, head: list[Line]) -> bool:
+        for index, (number, line) in enumerate(head):
+            for separator in SEPARATORS:
+                header = _split(line.lstrip("# "), separator)
+                position = self._roles_in(number, header)
+                if not position:
+                    continue
+                others = [_split(text, separator) for _, text in head if text != line and not _is_comment(text)]
+                ids = [header[place] for place in list(position.values())[:2]]
+                if any(sum(name in cells for name in ids) == 1 for cells in others):
+                    continue  # ids that only look like column names, such as protein1 and protein2
+                for above, text in head[:index]:
+                    cells = _split(text, separator)
+                    if not _is_comment(text) and len(cells) == len(header) and " " not in "".join(cells):
+                        cause = f"{text[:60]!r} stands above the header, and could be a title or a row"
+                        raise self.error(above, cause, "Start a title with #, or move the header to the top")
+                rows = [cells for _, text in head[index + 1 :] if (cells := _split(text, separator))]
+                if rows and all(len(cells) == len(header) + 1 for cells in rows) and _counts_up(rows):
+                    # R writes row numbers with no heading.
+                    header, position = ["", *header], {role: place + 1 for role, place in position.items()}
+                self.separator, self.header, self.header_line = separator, header, number
+                self.position, self.width = position, len(header)
+                return True
+        return False
+
+    def _roles_in(self, number: int, header: list[str]) -> dict[str, int]:
+        names = [re.sub(r"[\W_]", "", name.lower()) for name in header]
+        places = {
+            role: [place for place, name in enumerate(names) if re.fullmatch(pattern, name)]
+            for role, pattern in self.format.columns.items()
+        }
+        if not all(list(places.values())[:2]):
+            return {}
+        for role, candidates in places.items():
+            if len(candidates) > 1:
+                listed = " and ".join(repr(header[place]) for place in candidates)
+                raise self.error(number, f"the columns {listed} could each be the {role}", "Keep one of them")
+        return {role: candidates[0] for role, candidates in places.items() if candidates}
+
+    def _assume_no_header(self, data: list[Line]) -> None:
+        def fits(separator: str) -> bool:
+            rows = [_split(text, separator) for _, text in data]
+            return 2 * sum(len(cells) > 1 and " " not in cells[0] + cells[1] for cells in rows) > len(rows)
+
+        self.separator = next(filter(fits, SEPARATORS), " ")
+        rows = [_split(text, self.separator) for _, text in data]
+        self.width = Counter(map(len, rows)).most_common(1)[0][0]
+        if not 2 <= self.width <= self.format.most_unnamed:
+            number, text = data[0]
+            raise self.error(number, f"{self.width} column(s) and no known header in {text[:60]!r}")
+        self.position = {role: place for place, role in enumerate(list(self.format.columns)[: self.width])}
+        numbered = [[bool(re.search(r"\d", cell)) for cell in cells[:2]] for cells in rows]
+        if len(rows) > 5 and len(rows[0]) == self.width and not any(numbered[0]) and all(map(all, numbered[1:])):
+            cause = f"{data[0][1][:60]!r} looks like a header, but its column names are not known"
+            raise self.error(data[0][0], cause)
+
+
+def _is_comment(line: str) -> bool:
+    return line.startswith("#")
+
+
+def _counts_up(rows: list[list[str]]) -> bool:
+    return [cells[0] for cells in rows] == [str(number + 1) for number in range(len(rows))]
+
+
+def _split(line: str, separator: str) -> list[str]:
+    """The cells of a line, up to the last that is not empty."""
+    if separator == " ":
+        cells = [cell.strip('"') for cell in line.split()]
+    elif '"' in line:
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    else:
+        cells = line.split(separator)
+    cells = [cell.strip() for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells

@@ -1,0 +1,1 @@
+"""Typed descriptions of work. Importing them is cheap."""

@@ -1,0 +1,1 @@
+"""Measures of a ranking or of yes/no calls."""

@@ -1,0 +1,1 @@
+"""What is computed per pair: subsets, negatives, pair kernels and the SVM."""

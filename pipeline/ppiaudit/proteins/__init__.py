@@ -1,0 +1,1 @@
+"""What is computed per protein: features, kernels and domains."""

@@ -1,0 +1,1 @@
+"""HTML and figures, drawn from the stored tables alone."""

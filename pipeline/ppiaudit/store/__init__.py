@@ -1,0 +1,1 @@
+"""Parquet schemas, Zarr arrays, content keys and result folders."""
