@@ -58,7 +58,7 @@ class Matching:
         while True:
             ends = self.rng.permutation(np.repeat(np.arange(len(self.missing)), self.missing))
             if self.side is None:
-                left, right = ends[::2], ends[1::2]
+                left, right = ends[:-1:2], ends[1::2]
             else:
                 left, right = ends[self.side[ends]], ends[~self.side[ends]]
             for a, b in zip(left.tolist(), right.tolist(), strict=True):

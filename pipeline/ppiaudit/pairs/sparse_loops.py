@@ -13,8 +13,8 @@ from ppiaudit.pairs.network import Pairs
 Integers = NDArray[np.int32]
 Floats = NDArray[np.float64]
 
-# An S-kernel term this many e-folds below the largest is less than the largest's float32 rounding.
-NEGLIGIBLE = 18.0
+# S-kernel terms this many e-folds below the largest are dropped: they are 2e-6 of it, far under the solver's tolerance.
+NEGLIGIBLE = 13.0
 
 
 @compiled

@@ -21,6 +21,7 @@ STYLE: Any = {
     "axes.titlesize": 10.5,
     "axes.titleweight": "bold",
     "legend.frameon": False,
+    "figure.constrained_layout.wspace": 0.07,
     "svg.hashsalt": "ppiaudit",
 }
 # Okabe & Ito's colours, which colour-blind readers can tell apart.

@@ -31,7 +31,7 @@ NULLS = {
     "null-permuted": "Sequences and domains dealt out to the proteins at random",
 }
 METRICS = {
-    "ap": "Average precision",
+    "ap": "AP",
     "roc_0.5pct": "ROC 0.5%",
     "sensitivity": "Sensitivity",
     "specificity": "Specificity",
