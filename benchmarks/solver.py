@@ -16,9 +16,9 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-from common import data_folder, hardware, print_table
 from threadpoolctl import threadpool_limits
 
+from common import data_folder, hardware, print_table
 from ppiaudit.formats.fasta import read_fasta
 from ppiaudit.formats.interactions import InteractionFile
 from ppiaudit.measures.ranking import Ranking
@@ -95,7 +95,8 @@ def main(model_name="tppk", method="fold-balanced"):
         ],
     )
     print(
-        f"Largest difference: {np.abs(ours - theirs).max():.4f} in a score, {np.ptp(aucs, axis=0).max():.5f} in a fold's AUC"
+        f"Largest difference: {np.abs(ours - theirs).max():.4f} in a score, "
+        f"{np.ptp(aucs, axis=0).max():.5f} in a fold's AUC"
     )
 
 

@@ -9,7 +9,6 @@ import sys
 from pathlib import Path
 
 from common import data_folder, print_table
-
 from ppiaudit.cli.terminal import TerminalProgress
 from ppiaudit.flows.evaluate import evaluate
 from ppiaudit.jobs.pairs import EvaluateJob

@@ -1,8 +1,10 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
 from support import write_network
 
 settings.register_profile(
@@ -30,3 +32,24 @@ def scheduler():
 @pytest.fixture
 def network(tmp_path):
     return write_network(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not path:
+        pytest.skip("needs Chromium on PATH")
+
+    def inspect(report, script):
+        """What `script` returns in the loaded page, which must ask for no other file."""
+        with sync_playwright() as playwright:
+            page = playwright.chromium.launch(executable_path=path, args=["--disable-quic"]).new_page()
+            requests = []
+            page.on("request", lambda request: requests.append(request.url))
+            page.goto(report.as_uri())
+            assert [url for url in requests if not url.startswith("data:")] == [report.as_uri()]
+            return page.evaluate(script)
+
+    return inspect

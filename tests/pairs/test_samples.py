@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import LinearConstraint, milp
 from scipy.stats import chisquare
-from support import as_set, degree_of, real_network
 
 from ppiaudit.errors import InputError
 from ppiaudit.pairs.negatives import uniform_negatives
@@ -15,6 +14,7 @@ from ppiaudit.pairs.network import distinct_pairs
 from ppiaudit.pairs.nulls import rewire
 from ppiaudit.pairs.samples import draw_samples
 from ppiaudit.pairs.subsets import draw_balanceable_subset, draw_subset
+from support import as_set, degree_of, real_network
 
 BALANCING = ["balanced", "fold-balanced"]
 

@@ -9,7 +9,6 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.svm import SVC
-from support import pair_matrix, real_network
 
 from ppiaudit.formats.domains import read_domain_table
 from ppiaudit.pairs.crossval import cross_validate_svm
@@ -22,6 +21,7 @@ from ppiaudit.pairs.solver import solve
 from ppiaudit.pairs.subsets import draw_subset
 from ppiaudit.proteins.domains import domain_features
 from ppiaudit.proteins.kernels import protein_kernel
+from support import pair_matrix, real_network
 
 KINDS = {"dense": "tensor", "sparse": "tensor", "distances": "s"}
 
