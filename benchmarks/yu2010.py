@@ -10,7 +10,7 @@ from pathlib import Path
 
 from common import data_folder, print_table
 from ppiaudit.cli.terminal import TerminalProgress
-from ppiaudit.flows.evaluate import evaluate
+from ppiaudit.flows import runner
 from ppiaudit.jobs.pairs import EvaluateJob
 
 PROTOCOLS = ("simple", "balanced", "fold-balanced")
@@ -39,7 +39,7 @@ def run(out, name, species, network, **options):
         avoid=[folder / f"{AVOID[species]}.tsv.gz"],
         **options,
     )
-    return evaluate(job, out / name, store=out / "store", progress=TerminalProgress())
+    return runner.run(job, out / name, store=out / "store", progress=TerminalProgress())
 
 
 def rows_of(results, table, species, label, models=None):

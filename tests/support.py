@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from Bio.SeqUtils import seq3
 
 from ppiaudit.formats.fasta import fasta_text, read_fasta
 from ppiaudit.formats.interactions import InteractionFile
@@ -64,3 +65,48 @@ def rows_of(path, **wanted):
 def ppiaudit(*arguments, **options):
     command = [sys.executable, "-m", "ppiaudit", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=600, **options)
+
+
+def random_protein(length, seed):
+    return "".join(np.random.default_rng(seed).choice(list("ACDEFGHIKLMNPQRSTVWY"), length))
+
+
+def write_structure(path, chains, atoms=(), *, assemblies=(), numbers=None, conformer=" ", method="X-RAY DIFFRACTION"):
+    """A synthetic PDB file.
+
+    `chains` gives each name a y and a sequence, in which m is selenomethionine; residue n lies at x = 10 n.
+    `atoms` are one-atom compounds (name, element, x, y[, options]). An assembly is chains and (x, y) shifts.
+    `numbers` are the residues' numbers, with None for one that is not seen.
+    """
+    lines = [f"EXPDTA    {method}"] if method else []
+
+    def add_atom(name, residue, chain, number, x, y, z, element, conformer=" ", occupancy=1):
+        digits, code = (number[:-1], number[-1]) if number[-1].isalpha() else (number, " ")
+        record = "ATOM" if name in ("N", "CA", "C") and residue != "MSE" else "HETATM"
+        place = f"{x:8.3f}{y:8.3f}{z:8.3f}{occupancy:6.2f}  0.00{element:>12}"
+        lines.append(f"{record:<6}{len(lines):5}  {name:<3}{conformer}{residue:>3} {chain}{digits:>4}{code}   {place}")
+
+    for number, (members, shifts) in enumerate(assemblies, start=1):
+        lines += [f"REMARK 350 BIOMOLECULE: {number}", "REMARK 350 AUTHOR DETERMINED BIOLOGICAL UNIT: DIMERIC"]
+        lines.append(f"REMARK 350 APPLY THE FOLLOWING TO CHAINS: {', '.join(members)}")
+        for operator, shift in enumerate(shifts, start=1):
+            for axis, move in enumerate([*shift, 0]):
+                rotation = "".join(f"{float(axis == column):10.6f}" for column in range(3))
+                lines.append(f"REMARK 350   BIOMT{axis + 1}{operator:4}{rotation}{move:15.5f}")
+    names = {
+        chain: ["MSE" if letter == "m" else seq3(letter).upper() for letter in text]
+        for chain, (_, text) in chains.items()
+    }
+    for chain, residues in names.items():
+        for row, first in enumerate(range(0, len(residues), 13), start=1):
+            lines.append(f"SEQRES{row:4} {chain}{len(residues):5}  {' '.join(residues[first : first + 13])}")
+    for chain, residues in names.items():
+        for n, residue in enumerate(residues, start=1):
+            if number := (numbers[n - 1] if numbers else str(n)):
+                for name, z in (("N", -1.5), ("CA", 0), ("C", 1.5)):
+                    add_atom(name, residue, chain, number, 10 * n, chains[chain][0], z, name[0], conformer)
+        lines.append("TER")
+    for number, (residue, element, x, y, *options) in enumerate(atoms, start=900):
+        add_atom(f"{element}1", residue, "A", str(number), x, y, 0, element, **(options[0] if options else {}))
+    path.write_text("\n".join([*lines, "END\n"]))
+    return path

@@ -8,13 +8,13 @@ from sklearn.metrics import roc_auc_score
 from sklearn.svm import SVC
 
 from ppiaudit.errors import InputError
-from ppiaudit.flows.evaluate import evaluate
+from ppiaudit.flows import runner
 from ppiaudit.formats.fasta import fasta_text
 from ppiaudit.jobs.pairs import EvaluateJob
 from ppiaudit.pairs.models import MODELS
 from ppiaudit.proteins.features import spectrum
 from ppiaudit.proteins.kernels import protein_kernel
-from ppiaudit.report.finding import cautions
+from ppiaudit.report.evaluate.finding import cautions
 from support import as_set, pair_matrix, rows_of, write_network
 
 
@@ -22,7 +22,7 @@ from support import as_set, pair_matrix, rows_of, write_network
 def run(network, scheduler, tmp_path):
     def run(out="out", **options):
         options = {"interactions": network.interactions, "sequences": network.fasta, "folds": 3, **options}
-        return evaluate(EvaluateJob(**options), tmp_path / out, scheduler=scheduler, store=tmp_path / "store")
+        return runner.run(EvaluateJob(**options), tmp_path / out, scheduler=scheduler, store=tmp_path / "store")
 
     return run
 
@@ -150,7 +150,7 @@ def test_a_solver_that_stops_early_says_so(run, tmp_path, solver):
     assert not cautions(run(**options))
     stopped = run(max_passes=1, **options)
     assert stopped.estimate("autocovariance", "simple", "converged").value < 1
-    assert json.loads((tmp_path / "out/manifest.json").read_text())["not_converged"][0]["model"] == "autocovariance"
+    assert json.loads((tmp_path / "out/manifest.json").read_text())["cautions"] == cautions(stopped) != []
     assert "did not converge" in (tmp_path / "out/report.html").read_text()
 
 

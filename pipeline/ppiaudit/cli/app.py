@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from typer import Exit, Option, Typer
 
 import ppiaudit
-from ppiaudit.cli import options, pairs, terminal
+from ppiaudit.cli import options, pairs, residues, terminal
 from ppiaudit.errors import InputError, RunError
 
 app = Typer(
@@ -19,6 +19,7 @@ app = Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(pairs.app, name="pairs")
+app.add_typer(residues.app, name="residues")
 
 
 def _show_version(asked: bool) -> None:
@@ -43,11 +44,15 @@ def demo(
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
 ) -> None:
-    """See hubs inflate a predictor's score, and the cure, on a synthetic network."""
-    from ppiaudit.flows.demo import prepare_demo
+    """See on synthetic data how hubs inflate a pair predictor, and how residue predictors confuse partners."""
+    from ppiaudit.flows.demo import prepare_pair_demo, prepare_residue_demo
+    from ppiaudit.flows.runner import Runner
 
-    terminal.stderr.print("A synthetic network with hubs, and a planted sequence signal in some of its interactions.")
-    pairs.run_evaluation(prepare_demo(out, seed=seed), out, workers=workers, scheduler=scheduler)
+    with Runner(workers=workers, scheduler=scheduler, progress=terminal.TerminalProgress()) as runner:
+        terminal.stdout.print("Pairs: a synthetic network with hubs and a planted sequence signal", style="bold")
+        runner.run(prepare_pair_demo(out, seed=seed), out)
+        terminal.stdout.print("\nResidues: synthetic binding sites and three synthetic predictors", style="bold")
+        runner.run(prepare_residue_demo(out, seed=seed), out / "residues")
 
 
 def main() -> None:

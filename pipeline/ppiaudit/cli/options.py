@@ -17,6 +17,7 @@ Avoid = Annotated[
 Folds = Annotated[int, Option(metavar="N", help="Number of folds.", rich_help_panel=SAMPLING)]
 Ratio = Annotated[float, Option(metavar="X", help="Uniform negatives per positive.", rich_help_panel=SAMPLING)]
 Seed = Annotated[int, Option(metavar="N", help="Seed of every random draw.", rich_help_panel=SAMPLING)]
+Name = Annotated[str, Option(metavar="TEXT", help="The job's name in the results.")]
 OutFolder = Annotated[Path, Option(metavar="DIR", help="Folder for the report and the tables.")]
 Workers = Annotated[
     int | None,

@@ -1,12 +1,13 @@
 """`ppiaudit pairs ...`. Heavy libraries are imported inside the commands, so that help is instant."""
 
 from pathlib import Path
-from typing import Annotated, Any, get_args
+from typing import Annotated, get_args
 
 from typer import Option, Typer
 
 from ppiaudit.cli import options, terminal
 from ppiaudit.cli.options import SAMPLING
+from ppiaudit.cli.running import defaults_of, job_from, run_command
 from ppiaudit.jobs.pairs import EvaluateJob, NegativesJob
 from ppiaudit.omissions import counted
 from ppiaudit.pairs.models import MODELS
@@ -16,7 +17,7 @@ app = Typer(help="Do two proteins interact? Evaluate predictors of that, and dra
 
 METHODS = ", ".join(get_args(Method))
 MODELS_PANEL = "Models"
-DEFAULT = {name: field.default for name, field in EvaluateJob.model_fields.items()}
+DEFAULT = defaults_of(EvaluateJob) | defaults_of(NegativesJob)
 
 
 @app.command()
@@ -25,7 +26,7 @@ def evaluate(
     sequences: Annotated[Path, Option(metavar="FASTA", help="The proteins' sequences.")],
     out: options.OutFolder,
     avoid: options.Avoid = None,
-    name: Annotated[str, Option(metavar="TEXT", help="The job's name in the results.")] = DEFAULT["name"],
+    name: options.Name = DEFAULT["name"],
     model: Annotated[
         list[str] | None,
         Option(
@@ -92,25 +93,22 @@ def evaluate(
     store: options.Store = None,
 ) -> None:
     """Cross-validate sequence models beside hub controls, under each kind of negatives."""
-    job = EvaluateJob(**_given(locals(), EvaluateJob))
-    run_evaluation(job, out, workers=workers, scheduler=scheduler, store=store)
+    run_command(EvaluateJob, locals())
 
 
 @app.command()
 def negatives(
     interactions: options.Interactions,
     out: Annotated[Path, Option(metavar="FILE", help="Tab-separated file for the negatives.")],
-    method: Annotated[str, Option(metavar="NAME", help=f"One of {METHODS}.")] = NegativesJob.model_fields[
-        "method"
-    ].default,
+    method: Annotated[str, Option(metavar="NAME", help=f"One of {METHODS}.")] = DEFAULT["method"],
     avoid: options.Avoid = None,
     folds: options.Folds = DEFAULT["folds"],
     ratio: options.Ratio = DEFAULT["ratio"],
     seed: options.Seed = DEFAULT["seed"],
 ) -> None:
     """Draw non-interacting pairs, by default with every protein as often as in the interactions."""
-    job = NegativesJob(**_given(locals(), NegativesJob))
-    from ppiaudit.flows.negatives import write_negatives
+    job = job_from(NegativesJob, locals())
+    from ppiaudit.flows.pairs.negatives import write_negatives
 
     drawn = write_negatives(job, out)
     terminal.show_omissions(drawn.omissions)
@@ -119,14 +117,3 @@ def negatives(
     )
     if drawn.folds_file:
         terminal.stdout.print(f"They are balanced within these folds, so train and test on them: {drawn.folds_file}")
-
-
-def run_evaluation(job: EvaluateJob, out: Path, **where: Any) -> None:
-    from ppiaudit.flows.evaluate import evaluate
-
-    terminal.show_results(evaluate(job, out, progress=terminal.TerminalProgress(), **where), out)
-
-
-def _given(arguments: dict[str, Any], job: type[EvaluateJob | NegativesJob]) -> dict[str, Any]:
-    """A command's arguments bear the names of its job's fields."""
-    return {name: arguments[name] for name in job.model_fields if arguments[name] is not None}

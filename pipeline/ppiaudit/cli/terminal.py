@@ -13,7 +13,7 @@ from ppiaudit.flows.progress import Progress
 from ppiaudit.omissions import Omission, counted
 
 if TYPE_CHECKING:
-    from ppiaudit.report.results import Results
+    from ppiaudit.report.page import Page
 
 MOST_OMISSIONS = 8
 
@@ -51,24 +51,19 @@ class TerminalProgress(Progress):
         if self.bar.live.is_started:
             self.bar.stop()
 
-
-def show_results(results: "Results", out: Path) -> None:
-    from ppiaudit.report.finding import cautions, finding
-    from ppiaudit.report.page import REPORT
-
-    protocols = results.distinct("negatives")
-    for stratum in results.distinct("stratum"):
-        table = Table("AUC" if stratum == "all" else f"AUC, {stratum}", *protocols, box=box.SIMPLE_HEAD)
-        for model in results.distinct("model"):
-            table.add_row(model, *(results.estimate(model, name, "auc", stratum).text(3) for name in protocols))
-        stdout.print(table)
-    stdout.print("\n".join(finding(results)) + "\n", soft_wrap=False)
-    for caution in cautions(results):
-        stderr.print(f"Warning: {caution}", style="yellow")
-    show_omissions(results.omissions[:MOST_OMISSIONS])
-    if len(results.omissions) > MOST_OMISSIONS:
-        stderr.print(f"The report lists {len(results.omissions) - MOST_OMISSIONS} more.")
-    stdout.print(f"Report: {out / REPORT}", style="bold")
+    def job_finished(self, page: "Page", omissions: Sequence[Omission], report: Path) -> None:
+        for header, *rows in page.headlines:
+            table = Table(*header, box=box.SIMPLE_HEAD)
+            for row in rows:
+                table.add_row(*row)
+            stdout.print(table)
+        stdout.print("\n".join(page.finding) + "\n", soft_wrap=False)
+        for caution in page.cautions:
+            stderr.print(f"Warning: {caution}", style="yellow")
+        show_omissions(omissions[:MOST_OMISSIONS])
+        if len(omissions) > MOST_OMISSIONS:
+            stderr.print(f"The report lists {len(omissions) - MOST_OMISSIONS} more.")
+        stdout.print(f"Report: {report}", style="bold")
 
 
 def show_omissions(omissions: Sequence[Omission]) -> None:

@@ -41,7 +41,7 @@ class Graph:
         self.stages: list[dict[str, Any]] = []
         self._clear()
 
-    def add(self, name: str, step: Step, *, memory: Memory | None = None, **inputs: Any) -> Piece:
+    def add(self, name: str, step: Step, /, *, memory: Memory | None = None, **inputs: Any) -> Piece:
         """The piece that `step(folder, **inputs)` writes.
 
         `inputs` are JSON values, hashed files and other pieces. They make the key, so `step` reads nothing else.

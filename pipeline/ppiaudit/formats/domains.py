@@ -8,7 +8,7 @@ from pyhmmer.plan7 import HMM, HMMFile
 
 from ppiaudit.errors import InputError
 from ppiaudit.formats.tables import Table, TableFormat
-from ppiaudit.formats.text import open_bytes
+from ppiaudit.formats.text import open_bytes, parse_number
 from ppiaudit.omissions import Omission
 from ppiaudit.proteins.domains import MAX_EVALUE, Hit, family_of
 
@@ -30,14 +30,10 @@ def read_domain_table(path: Path) -> tuple[list[Hit], list[Omission]]:
 
     def number_in(line: int, cells: list[str], role: str) -> float | None:
         text = cells[table.position[role]] if role in table.position else ""
-        if text in ("", "-", "NA"):
-            return None
         try:
-            if math.isfinite(value := float(text.replace(",", "."))):
-                return value
+            return None if math.isnan(value := parse_number(text)) else value
         except ValueError:
-            pass
-        raise table.error(line, f"the {role} {text!r} is not a number", "Correct it, or leave the cell empty")
+            raise table.error(line, f"the {role} {text!r} is not a number", "Correct it, or empty the cell") from None
 
     hits, incomplete, weak = [], 0, 0
     for line, cells in table:

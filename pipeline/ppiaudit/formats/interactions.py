@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from ppiaudit.formats.tables import Table, TableFormat
+from ppiaudit.formats.tables import Table, TableFormat, plain_name
 from ppiaudit.omissions import Omission
 
 _STEM = "(?:protein|prot|gene|interactor|partner|node|item|uniprot|entrez|orf|symbol|name|accession|id)"
@@ -25,6 +25,8 @@ LABELS = {
     **dict.fromkeys(["1", "+1", "true", "yes", "positive", "pos", "interacting"], True),
     **dict.fromkeys(["0", "-1", "false", "no", "negative", "neg", "non-interacting", "noninteracting"], False),
 }
+# Columns by which databases mark genetic interactions, other kinds of partner and non-interactions.
+QUALIFIERS = "experimentalsystem(?:type)?|interactiontypes?|negative"
 NO_ID = ("", "-")
 BATCH_ROWS = 250_000
 
@@ -35,6 +37,10 @@ class InteractionFile:
     def __init__(self, path: Path) -> None:
         self.table = Table(path, PAIR_LIST)
         self.rows_without_id = 0
+        for name in self.table.unused.values():
+            if re.fullmatch(QUALIFIERS, plain_name(name)):
+                cause = f"the column {name!r} suggests that not every row is an interaction between two proteins"
+                raise self.table.error(self.table.header_line, cause, "Keep the rows that are, and remove that column")
 
     def __iter__(self) -> Iterator[pa.Table]:
         rows = self._rows()

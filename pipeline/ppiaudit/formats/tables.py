@@ -23,11 +23,11 @@ Line = tuple[int, str]
 class TableFormat:
     """What a kind of table holds.
 
-    `columns` gives each role the pattern of its header, in lower case and without punctuation. The first two
+    `columns` gives each role the pattern of its header's `plain_name`, or patterns to try in turn. The first two
     roles are required. A file without a header has the first `most_unnamed` roles at most, in that order.
     """
 
-    columns: Mapping[str, str]
+    columns: Mapping[str, str | tuple[str, ...]]
     most_unnamed: int
     expected: str
 
@@ -112,11 +112,13 @@ class Table:
         return False
 
     def _roles_in(self, number: int, header: list[str]) -> dict[str, int]:
-        names = [re.sub(r"[\W_]", "", name.lower()) for name in header]
-        places = {
-            role: [place for place, name in enumerate(names) if re.fullmatch(pattern, name)]
-            for role, pattern in self.format.columns.items()
-        }
+        names = [plain_name(name) for name in header]
+        places: dict[str, list[int]] = {role: [] for role in self.format.columns}
+        for role, patterns in self.format.columns.items():
+            for pattern in [patterns] if isinstance(patterns, str) else patterns:
+                places[role] = places[role] or [
+                    place for place, name in enumerate(names) if re.fullmatch(pattern, name)
+                ]
         if not all(list(places.values())[:2]):
             return {}
         for role, candidates in places.items():
@@ -141,6 +143,10 @@ class Table:
         if len(rows) > 5 and len(rows[0]) == self.width and not any(numbered[0]) and all(map(all, numbered[1:])):
             cause = f"{data[0][1][:60]!r} looks like a header, but its column names are not known"
             raise self.error(data[0][0], cause)
+
+
+def plain_name(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.lower())
 
 
 def _is_comment(line: str) -> bool:

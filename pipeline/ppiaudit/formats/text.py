@@ -1,8 +1,11 @@
 """Users' files as bytes and as lines."""
 
 import io
+import math
+import re
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from itertools import islice
 from pathlib import Path
 
 import pyarrow as pa
@@ -33,3 +36,38 @@ def read_lines(path: Path) -> Generator[tuple[int, str], None, None]:
             raise InputError(
                 f"{path} is not UTF-8 text. Save it as UTF-8 or, if it is gzipped, end its name in .gz."
             ) from None
+
+
+def first_lines(path: Path, count: int = 40) -> list[str]:
+    with closing(read_lines(path)) as lines:
+        head = [line.strip() for _, line in islice(lines, count)]
+    if not head:
+        raise InputError(f"{path} is empty. Check the path.")
+    return head
+
+
+def read_records(path: Path) -> Iterator[tuple[str | None, list[tuple[int, str]]]]:
+    """The id of each `>id` line, and the numbered lines under it. Lines above the first have None for an id."""
+    name: str | None = None
+    lines: list[tuple[int, str]] = []
+    for number, line in read_lines(path):
+        if line.lstrip().startswith(">"):
+            if name or lines:
+                yield name, lines
+            # A spreadsheet pads this line with separators.
+            name, lines = re.split(r"[\s,;]", line.strip()[1:].lstrip())[0], []
+            if not name:
+                raise InputError(f"{path}, line {number}: the '>' line has no id. Give it one.")
+        elif not line.startswith("#") and line.strip(" \t,;"):
+            lines.append((number, line))
+    if name or lines:
+        yield name, lines
+
+
+def parse_number(text: str) -> float:
+    """With a decimal point or comma, and NaN for a missing value. Raises ValueError for anything else."""
+    if text.upper() in ("", "-", "NA", "NAN"):
+        return math.nan
+    if "_" in text or not math.isfinite(value := float(text.replace(",", ".").replace("−", "-"))):
+        raise ValueError(text)
+    return value

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -17,3 +17,7 @@ def tsv_text(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
             f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell for cell in row
         )
     return text.getvalue()
+
+
+def columns_as_tsv(columns: Mapping[str, Iterable[object]]) -> str:
+    return tsv_text(list(columns), zip(*columns.values(), strict=True))

@@ -1,36 +1,32 @@
 """The jobs on pairs."""
 
 import difflib
-import shlex
 from pathlib import Path
-from typing import Annotated, Literal, Self, TypeVar
+from typing import Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveInt, field_validator, model_validator
+from pydantic import Field, PositiveInt, field_validator, model_validator
 
+from ppiaudit.jobs.job import Distinct, Job
 from ppiaudit.pairs.controls import CONTROLS
 from ppiaudit.pairs.models import MODELS
 from ppiaudit.pairs.nulls import Null
 from ppiaudit.pairs.samples import Method
 from ppiaudit.proteins.domains import DomainWeight
 
-Item = TypeVar("Item")
-Distinct = Annotated[tuple[Item, ...], AfterValidator(lambda items: tuple(dict.fromkeys(items)))]
 
+class PairJob(Job):
+    """What every job that draws negatives has."""
 
-class PairJob(BaseModel):
-    """What every job that draws negatives has. A field's command-line option is its name with dashes."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    positional = "interactions"
 
     interactions: Path
     avoid: Distinct[Path] = ()
     folds: int = Field(10, ge=2, le=1000)
     ratio: float = Field(1.0, gt=0, allow_inf_nan=False)
-    seed: int = 0
 
 
 class NegativesJob(PairJob):
-    """`ppiaudit pairs negatives`."""
+    subcommand = "pairs negatives"
 
     method: Method = "balanced"
 
@@ -42,7 +38,7 @@ class NegativesJob(PairJob):
 
 
 class EvaluateJob(PairJob):
-    """`ppiaudit pairs evaluate`."""
+    subcommand = "pairs evaluate"
 
     sequences: Path
     domains: Path | None = None
@@ -88,16 +84,3 @@ class EvaluateJob(PairJob):
     @property
     def needs_domains(self) -> bool:
         return any(MODELS[name].features is None for name in self.svm_models)
-
-    def command(self, out: Path) -> str:
-        """The shell command that runs this job."""
-        options = self.model_dump(mode="json", exclude_defaults=True, exclude={"interactions"})
-        words = ["ppiaudit", "pairs", "evaluate", _not_an_option(str(self.interactions))]
-        for name, value in {**options, "seed": self.seed, "out": out}.items():
-            for item in value if isinstance(value, list) else [value]:
-                words += [f"--{name.replace('_', '-')}", str(item)]
-        return shlex.join(words)
-
-
-def _not_an_option(path: str) -> str:
-    return f"./{path}" if path.startswith("-") else path

@@ -40,8 +40,12 @@ class Ranking:
         return float(np.trapezoid([*tpr[inside], np.interp(up_to, fpr, tpr)], [*fpr[inside], up_to]))
 
     def average_precision(self) -> float:
-        precision = self.true[1:] / (self.true[1:] + self.false[1:])
-        return float(np.diff(self.true) @ precision / self.true[-1])
+        return float(np.diff(self.true) @ self.precision_at(self.true[1:] / self.true[-1]) / self.true[-1])
+
+    def precision_at(self, recall: ArrayLike) -> NDArray[np.float64]:
+        """At the highest threshold that reaches each recall."""
+        step = np.searchsorted(self.true[1:] / self.true[-1], np.asarray(recall)) + 1
+        return np.asarray(self.true[step] / (self.true[step] + self.false[step]))
 
     def tpr_at(self, fpr: ArrayLike) -> NDArray[np.float64]:
         """The ROC curve's height. Where it rises vertically, the top."""

@@ -1,66 +1,47 @@
 """The report: one HTML file that needs nothing else."""
 
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from matplotlib.figure import Figure
 
 from ppiaudit.omissions import counted
-from ppiaudit.pairs.models import MODELS
-from ppiaudit.report import figures
-from ppiaudit.report.finding import cautions, finding
+from ppiaudit.report.drawing import image
 from ppiaudit.report.results import Results
 
 REPORT = "report.html"
 
-DESCRIPTIONS = {
-    **{name: model.description for name, model in MODELS.items()},
-    "degree": "control: positive minus negative degree",
-    "degree-pair": "control: learns from the two degrees",
-}
-QUESTIONS = {
-    "simple": "Each protein in turn gets a random partner. Hubs are far more often positive than negative, so this "
-    "mostly asks whether a model can recognise them.",
-    "uniform": "Any allowed pair is as likely as any other, as in a screen. Recognising hubs counts towards the score.",
-    "balanced": "Each protein is as often negative as positive, and folds are cut afterwards (Yu et al. 2010). "
-    "Holding out a positive leaves its proteins with spare negatives in training, which can push scores too low.",
-    "fold-balanced": "Each protein is as often negative as positive in every fold. This asks whether a model knows "
-    "anything beyond which proteins are hubs.",
-}
-NULLS = {
-    "null-rewired": "Network rewired at random, keeping every degree",
-    "null-permuted": "Sequences and domains dealt out to the proteins at random",
-}
-METRICS = {
-    "ap": "AP",
-    "roc_0.5pct": "ROC 0.5%",
-    "sensitivity": "Sensitivity",
-    "specificity": "Specificity",
-    "precision": "Precision",
-    "mcc": "MCC",
-}
+
+@dataclass(frozen=True)
+class Page:
+    """What there is to say about a run, in its report and on the terminal.
+
+    `cautions` are what a reader must know before trusting the figures. Each of `headlines` is a small table for the
+    terminal, header first. The template knows each of `figures` by its function's name.
+    """
+
+    template: str
+    title: str
+    finding: Sequence[str]
+    cautions: Sequence[str]
+    headlines: Sequence[Sequence[Sequence[str]]]
+    figures: Sequence[Callable[[Any], Figure]] = ()
+    context: Mapping[str, Any] = field(default_factory=dict)
 
 
-def write_report(folder: Path, results: Results) -> None:
-    environment = Environment(
-        loader=PackageLoader("ppiaudit.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+def write_report(folder: Path, results: Results, page: Page) -> None:
+    loader = PackageLoader("ppiaudit.report")
+    environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters["counted"] = counted
-    drawings = (figures.auc_by_protocol, figures.roc_curves, figures.degree_against_degree)
-    page = environment.get_template("evaluate.html").render(
+    html = environment.get_template(page.template).render(
+        page=page,
         results=results,
         manifest=results.manifest,
         options=results.manifest["options"],
-        network_name=Path(results.manifest["options"]["interactions"]).name,
-        finding=finding(results),
-        cautions=cautions(results),
-        images={draw.__name__: figures.image(draw, results) for draw in drawings},
-        descriptions=DESCRIPTIONS,
-        questions=QUESTIONS,
-        nulls={stratum: text for stratum, text in NULLS.items() if stratum in results.distinct("stratum")},
-        metrics=METRICS,
+        images={draw.__name__: image(draw, results) for draw in page.figures},
+        **page.context,
     )
-    (folder / REPORT).write_text(page, encoding="utf-8")
+    (folder / REPORT).write_text(html, encoding="utf-8")

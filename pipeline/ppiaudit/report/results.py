@@ -1,101 +1,68 @@
-"""A finished run's tables, in the shapes that the report asks for."""
+"""What every finished run has: a manifest, a summary and a list of what was left out."""
 
 import json
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from ppiaudit.omissions import Omission
-from ppiaudit.pairs.controls import CONTROLS
 from ppiaudit.store import schemas
 from ppiaudit.store.results import MANIFEST
-from ppiaudit.store.tables import read_omissions, read_row_groups, read_table
+from ppiaudit.store.tables import read_omissions, read_table
 
 
 @dataclass(frozen=True)
 class Estimate:
-    value: float | None
-    low: float | None
-    high: float | None
+    """A row of the summary. Its parts are None where they are undefined."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    interval: str | None = None
 
     def text(self, digits: int = 2) -> str:
-        """Average ± range, where the range is the highest minus the lowest."""
-        if self.value is None:
-            return "–"
-        spread = "" if self.low is None or self.high is None else f" ± {self.high - self.low:.{digits}f}"
-        return f"{self.value:z.{digits}f}{spread}".replace("-", "−")
+        """With a range as "average ± (highest − lowest)", and with a confidence interval in brackets."""
+        if self.interval == "range" and self.low is not None and self.high is not None:
+            return f"{self.point(digits)} ± {self.high - self.low:.{digits}f}"
+        return f"{self.point(digits)} ({self.ends(digits)})" if self.interval else self.point(digits)
+
+    def point(self, digits: int = 2) -> str:
+        return _number(self.value, digits)
+
+    def ends(self, digits: int = 2) -> str:
+        return f"{_number(self.low, digits)} to {_number(self.high, digits)}" if self.interval else ""
 
 
-@dataclass(frozen=True)
 class Results:
-    """`summary`, `fold_measures` and `roc` are the tables of those names. `first_pairs` holds the sampled pairs
-    of the first repeat of the first subset."""
+    """A result folder, read into memory. `manifest` is for a run that is still writing its own."""
 
-    manifest: dict[str, Any]
-    summary: pa.Table
-    fold_measures: pa.Table
-    roc: pa.Table
-    first_pairs: pa.Table
-    omissions: list[Omission]
-
-    @classmethod
-    def read(cls, folder: Path | str, manifest: dict[str, Any] | None = None) -> "Results":
+    def __init__(self, folder: Path | str, manifest: dict[str, Any] | None = None) -> None:
         folder = Path(folder)
-        first = (_where(rows, stratum="all", subset=1, repeat=1) for rows in read_row_groups(folder, schemas.PAIRS))
-        return cls(
-            manifest or json.loads((folder / MANIFEST).read_bytes()),
-            read_table(folder, schemas.SUMMARY),
-            read_table(folder, schemas.FOLD_MEASURES),
-            read_table(folder, schemas.ROC),
-            pa.concat_tables(first),
-            read_omissions(folder),
-        )
+        self.manifest: dict[str, Any] = manifest or json.loads((folder / MANIFEST).read_bytes())
+        self.summary = read_table(folder, schemas.SUMMARY)
+        self.omissions = read_omissions(folder)
+        self._estimates = {
+            (row["model"], row["negatives"], row["stratum"], row["metric"]): Estimate(
+                row["value"], row["low"], row["high"], row["interval"]
+            )
+            for row in self.summary.to_pylist()
+        }
 
     def distinct(self, column: str) -> list[str]:
         """The models, negatives, strata or metrics of the summary, in its order."""
         return list(self.summary[column].unique().to_pylist())
 
-    @property
-    def predictors(self) -> list[str]:
-        """The models that are not controls."""
-        return [model for model in self.distinct("model") if model not in CONTROLS]
-
-    def estimate(self, model: str, negatives: str, metric: str = "auc", stratum: str = "all") -> Estimate:
-        (row,) = _where(self.summary, model=model, negatives=negatives, metric=metric, stratum=stratum).to_pylist()
-        return Estimate(row["value"], row["low"], row["high"])
-
-    def fold_aucs(self, model: str, negatives: str, stratum: str = "all") -> NDArray[np.float64]:
-        """Every fold of every cross-validation, in the same order for every model."""
-        rows = _where(self.fold_measures, model=model, negatives=negatives, metric="auc", stratum=stratum)
-        return np.asarray(rows["value"].to_numpy())
-
-    def mean_roc(self, model: str, negatives: str) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        rows = _where(self.roc, model=model, negatives=negatives, stratum="all")
-        mean = rows.group_by("fpr", use_threads=False).aggregate([("tpr", "mean")]).sort_by("fpr")
-        return mean["fpr"].to_numpy(), mean["tpr_mean"].to_numpy()
-
-    def degree_counts(self, negatives: str) -> Counter[tuple[int, int]]:
-        """How many proteins of the first sample have each (positive degree, negative degree)."""
-        positive, negative = (
-            Counter(rows["protein_a"].to_pylist() + rows["protein_b"].to_pylist())
-            for rows in (_where(self.first_pairs, negatives=negatives, label=label) for label in (1, 0))
-        )
-        return Counter((degree, negative[protein]) for protein, degree in positive.items())
-
-    def not_converged(self) -> list[dict[str, Any]]:
-        """Per model, protocol and stratum, the number of folds whose solver stopped early, where there are any."""
-        stopped = _where(self.fold_measures, metric="converged", value=0.0)
-        counts = stopped.group_by(["model", "negatives", "stratum"], use_threads=False).aggregate([([], "count_all")])
-        return list(counts.rename_columns({"count_all": "folds"}).to_pylist())
+    def estimate(self, model: str, negatives: str | None = None, metric: str = "auc", stratum: str = "all") -> Estimate:
+        return self._estimates[model, negatives, stratum, metric]
 
 
-def _where(table: pa.Table, **wanted: object) -> pa.Table:
+def where(table: pa.Table, **wanted: object) -> pa.Table:
     for column, value in wanted.items():
         table = table.filter(pc.equal(table[column], value))
     return table
+
+
+def _number(value: float | None, digits: int) -> str:
+    return "–" if value is None else f"{value:z.{digits}f}".replace("-", "−")

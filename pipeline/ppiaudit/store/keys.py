@@ -10,7 +10,7 @@ from pathlib import Path
 import ppiaudit
 from ppiaudit.errors import InputError
 
-NUMERICAL_LIBRARIES = ("numba", "numpy", "pyarrow", "pyhmmer", "scikit-learn", "scipy", "zarr")
+NUMERICAL_LIBRARIES = ("biopython", "gemmi", "numba", "numpy", "pyarrow", "pyhmmer", "scikit-learn", "scipy", "zarr")
 PRESENTATION = ("cli", "report")  # packages that cannot change a stored piece
 
 
@@ -66,6 +66,6 @@ def content_key(*parts: object) -> str:
 def code_version() -> str:
     """A digest of the source, not the release number: two commits can share that."""
     root = Path(ppiaudit.__file__).parent
-    sources = sorted(path for path in root.rglob("*.py") if path.parent.name not in PRESENTATION)
+    sources = sorted(path for path in root.rglob("*.py") if path.relative_to(root).parts[0] not in PRESENTATION)
     parts = [sha256(path) for path in sources] + [version(name) for name in NUMERICAL_LIBRARIES]
     return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16]

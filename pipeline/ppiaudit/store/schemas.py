@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from ppiaudit.residues.chains import BIT
+from ppiaudit.residues.tracks import PARTNERS
+
 
 @dataclass(frozen=True)
 class Column:
@@ -41,11 +44,9 @@ class Schema:
 _text, _int, _float = pa.string(), pa.int32(), pa.float64()
 
 _JOB = Column("job", _text, "The job's name.")
-_MODEL = Column("model", _text, "A built-in model or control.")
+_MODEL = Column("model", _text, "A built-in model or control, or the user's predictor.")
 _NEGATIVES = Column("negatives", _text, "The protocol that drew the negatives; null where none applies.", True)
-_STRATUM = Column(
-    "stratum", _text, "'all' for the data as given; 'null-rewired' or 'null-permuted' for a null control."
-)
+_STRATUM = Column("stratum", _text, "'all', or a part or variant of the data, such as 'dna' or 'null-rewired'.")
 _SUBSET = Column("subset", _int, "The subset, from 1. The whole network is subset 1.")
 _REPEAT = Column("repeat", _int, "The repeat, from 1. Each has its own negatives and folds.")
 _FOLD = Column("fold", pa.int16(), "The fold that holds the pair out, from 1.")
@@ -60,7 +61,7 @@ _LABEL = Column("label", pa.int8(), "1 for a positive, 0 for a negative.")
 _SCORE = Column(
     "score", _float, "The held-out score. Higher means more likely to interact; above 0 is a positive call."
 )
-_METRIC = Column("metric", _text, "The measure, as defined in docs/methods.md.")
+_METRIC = Column("metric", _text, "The measure, as the docs define it.")
 _VALUE = Column("value", _float, "The measure's value; null where it is undefined.", True)
 _MEASURE = (_FOLD, _METRIC, _VALUE)
 _CURVE = (
@@ -83,7 +84,7 @@ SUMMARY = Schema(
         _VALUE,
         Column("low", _float, "The interval's lower end; null if there is none.", True),
         Column("high", _float, "The interval's upper end; null if there is none.", True),
-        Column("interval", _text, "'range': lowest and highest over subsets and repeats. Null for a single one.", True),
+        Column("interval", _text, "'range' (lowest to highest over subsets and repeats), 'ci95', or null.", True),
     ),
 )
 FOLD_MEASURES = Schema("fold_measures", "Each measure in each fold.", (*_CROSS_VALIDATION, *_MEASURE))
@@ -98,9 +99,58 @@ LEFT_OUT = Schema(
     (
         Column("source", _text, "The input or the sample that it was left out of."),
         Column("reason", _text, "Why."),
-        Column("unit", _text, "What is counted: lines, columns, rows, pairs, draws or files."),
+        Column("unit", _text, "What is counted: rows, pairs, proteins, residues and so on."),
         Column("count", pa.int64(), "How many."),
-        Column("names", pa.list_(_text), "The proteins, or columns, concerned."),
+        Column("names", pa.list_(_text), "The proteins, columns or files concerned."),
+    ),
+)
+
+_RESIDUE = (Column("id", _text, "The protein's id."), Column("position", _int, "The residue's place in it, from 1."))
+RESIDUE_LABELS = Schema(
+    "residue_labels",
+    "Every residue of the benchmark.",
+    (
+        *_RESIDUE,
+        Column("residue", _text, "Its letter; X if no file gives it."),
+        *(
+            Column(
+                partner, pa.int8(), f"1 if it binds {partner}; null if unannotated, or if no labels are for that.", True
+            )
+            for partner in PARTNERS
+        ),
+    ),
+)
+RESIDUE_SCORES = Schema(
+    "residue_scores",
+    "Each predictor's score for each annotated residue.",
+    (_JOB, _MODEL, *_RESIDUE, Column("score", _float, "As the predictor gave it.")),
+)
+_POINTS = (
+    Column("curve", _text, "'roc', 'precision-recall', 'cpr' or 'opr'."),
+    Column("x", _float, "The false-positive rate for 'roc', and the sensitivity for the others."),
+    Column("y", _float, "The sensitivity, the precision, the CPR or the OPR."),
+)
+CURVES = Schema("curves", "Each residue predictor's curves.", (_JOB, _MODEL, *_POINTS))
+_HAS_INTERFACES = Column(
+    "has_interfaces", pa.bool_(), "False if it is from BioLiP alone, which lists no contacts between whole proteins."
+)
+_CANDIDATE = (
+    _RESIDUE[0],
+    Column("accession", _text, "Its UniProt accession, if known.", True),
+    Column("full_sequence", pa.bool_(), "Whether it is on a given full sequence, and not on a chain's own."),
+    Column("chains", pa.list_(_text), "The chains behind it, as entry_chain."),
+    _HAS_INTERFACES,
+    Column("dropped", _text, "Why it is not in the benchmark; null if it is.", True),
+)
+BENCHMARK_PROTEINS = Schema(
+    "benchmark_proteins",
+    "Every protein that the structures gave, kept or not.",
+    (
+        *_CANDIDATE,
+        Column("length", _int, "Its number of residues."),
+        Column("observed", _int, "How many of them are seen in some chain."),
+        *(Column(partner, _int, f"How many bind {partner} in some chain.") for partner in BIT),
+        Column("protein_in_single_complex", _int, "How many bind protein in one chain, chosen at random."),
     ),
 )
 
@@ -112,7 +162,9 @@ INTERACTIONS = Schema(
     (*_IDS, Column("label", pa.bool_(), "Whether the pair interacts; null if rows give it both ways.", True)),
 )
 PROTEINS = Schema(
-    "proteins", "Proteins, sorted by id.", (_PROTEIN, Column("sequence", _text, "Its amino acids, in upper case."))
+    "proteins",
+    "Proteins. Other tables refer to them by row number.",
+    (_PROTEIN, Column("sequence", _text, "Its amino acids, in upper case.")),
 )
 DOMAINS = Schema(
     "domains",
@@ -142,6 +194,68 @@ SAMPLES = Schema("samples", "The pairs drawn for one repeat of one subset.", (_N
 HELD_OUT_SCORES = Schema("held_out_scores", "One cross-validation's scores, in its sample's order.", (_SCORE,))
 HELD_OUT_MEASURES = Schema("held_out_measures", "One cross-validation's measures.", _MEASURE)
 HELD_OUT_ROC = Schema("held_out_roc", "One cross-validation's ROC curve.", _CURVE)
+
+TRACKS = Schema(
+    "tracks",
+    "Labels or scores as read from a file: a row per protein and column.",
+    (
+        Column("name", _text, "The partner, or the column of scores; empty if the file holds one predictor."),
+        Column("ids", pa.list_(_text), "What the protein may be called, likeliest first."),
+        Column("sequence", _text, "Its letters, with X where they are not given."),
+        Column("values", pa.list_(_float), "One per residue; NaN where none is given."),
+        Column("source", _text, "The file, for messages."),
+    ),
+)
+ALIGNED_SCORES = Schema(
+    "aligned_scores",
+    "A row group per predictor, with a row per annotated residue of the residue_labels beside it.",
+    (Column("score", _float, "As the predictor gave it."),),
+)
+PREDICTORS = Schema(
+    "predictors",
+    "The predictors of aligned_scores, in its order.",
+    (_MODEL, Column("coverage", _float, "The share of labelled proteins that it has scores for.")),
+)
+RESAMPLED_MEASURES = Schema(
+    "resampled_measures",
+    "One residue predictor's measures.",
+    (_STRATUM, _METRIC, Column("values", pa.list_(_float), "On the data, then on each resample; NaN if undefined.")),
+)
+PREDICTOR_CURVES = Schema("predictor_curves", "One residue predictor's curves.", _POINTS)
+_MARKS = Column("marks", pa.binary(), "A byte per residue: 1 observed, plus 2 protein, 4 DNA, 8 RNA, 16 ligand.")
+CHAINS = Schema(
+    "chains",
+    "Protein chains and their contacts, as read from structures or BioLiP.",
+    (
+        Column("entry", _text, "The structure's id, in lower case."),
+        Column("name", _text, "The author's name for the chain."),
+        Column("accessions", pa.list_(_text), "The UniProt accessions that the entry gives it."),
+        Column("sequence", _text, "The chain's own sequence."),
+        _MARKS,
+        _HAS_INTERFACES,
+    ),
+)
+CANDIDATES = Schema(
+    "candidates",
+    "Proteins merged over their chains, before homologues are removed.",
+    (
+        *_CANDIDATE,
+        Column("sequence", _text, "Its letters."),
+        _MARKS,
+        Column("single_marks", pa.binary(), "The same, from one chain."),
+    ),
+)
+HITS = Schema(
+    "hits",
+    "Alignments with E < 0.001 between the rows of a proteins table.",
+    (
+        Column("query", _int, "A row number, from 0."),
+        Column("target", _int, "Another."),
+        Column("identity", _float, "Identical residues, as a share of the alignment's columns."),
+        Column("query_cover", _float, "The share of the query that is aligned."),
+        Column("target_cover", _float, "The share of the target that is aligned."),
+    ),
+)
 
 ALL = [value for value in list(globals().values()) if isinstance(value, Schema)]
 

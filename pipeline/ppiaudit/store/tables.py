@@ -32,7 +32,7 @@ class TableWriter:
         self.writer.close()
 
     def write(self, data: Data, **constants: object) -> None:
-        """Append rows. Each of `constants` fills a column with one value."""
+        """Append rows, as one row group. Each of `constants` fills a column with one value."""
         if isinstance(data, list):
             data = {name: [row[name] for row in data] for name in self.schema.names if name not in constants}
         table = pa.table(data)
@@ -42,7 +42,7 @@ class TableWriter:
             else table[field.name].cast(field.type)
             for field in self.schema
         ]
-        self.writer.write_table(pa.table(columns, schema=self.schema))
+        self.writer.write_table(pa.table(columns, schema=self.schema), row_group_size=max(1, len(table)))
 
 
 def write_table(place: Path, schema: Schema, data: Data) -> None:

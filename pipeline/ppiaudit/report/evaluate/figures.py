@@ -1,44 +1,19 @@
-"""The report's figures, each as an SVG image. They hold no text of the user's."""
+"""The figures of a pair evaluation."""
 
-import base64
-import io
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
-import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import ScalarFormatter
 
-from ppiaudit.report.results import Results
+from ppiaudit.report.drawing import COLOURS, GUIDE, WIDTH
+from ppiaudit.report.evaluate.results import PairResults
 
-WIDTH = 9.0
-STYLE: Any = {
-    "font.size": 9.5,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.titlesize": 10.5,
-    "axes.titleweight": "bold",
-    "legend.frameon": False,
-    "figure.constrained_layout.wspace": 0.07,
-    "svg.hashsalt": "ppiaudit",
-}
-# Okabe & Ito's colours, which colour-blind readers can tell apart.
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 CONTROL_STYLES = {"degree": ("#222222", "--"), "degree-pair": ("#888888", ":")}
-GUIDE: Any = {"color": "#c8c8c8", "linewidth": 1, "zorder": 0}
 
 
-def image(draw: Callable[[Results], Figure], results: Results) -> str:
-    """A data URL."""
-    svg = io.BytesIO()
-    with mpl.rc_context(STYLE):
-        draw(results).savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
-    return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()
-
-
-def auc_by_protocol(results: Results) -> Figure:
+def auc_by_protocol(results: PairResults) -> Figure:
     models = results.distinct("model")
     figure, panels = _panels(results, height=1.0 + 0.32 * len(models))
     for protocol, axes in panels:
@@ -62,7 +37,7 @@ def auc_by_protocol(results: Results) -> Figure:
     return figure
 
 
-def roc_curves(results: Results) -> Figure:
+def roc_curves(results: PairResults) -> Figure:
     figure, panels = _panels(results, height=3.6)
     for protocol, axes in panels:
         axes.plot([0, 1], [0, 1], **GUIDE)
@@ -76,7 +51,7 @@ def roc_curves(results: Results) -> Figure:
     return figure
 
 
-def degree_against_degree(results: Results) -> Figure:
+def degree_against_degree(results: PairResults) -> Figure:
     figure, panels = _panels(results, height=3.3)
     counts = {protocol: results.degree_counts(protocol) for protocol, _ in panels}
     top = 1.5 * max(max(degrees) for count in counts.values() for degrees in count)
@@ -93,15 +68,15 @@ def degree_against_degree(results: Results) -> Figure:
     return figure
 
 
-def _panels(results: Results, *, height: float) -> tuple[Figure, Sequence[tuple[str, Axes]]]:
+def _panels(results: PairResults, *, height: float) -> tuple[Figure, Sequence[tuple[str, Axes]]]:
     """One panel per protocol, side by side."""
     protocols = results.distinct("negatives")
-    figure = Figure(figsize=(min(WIDTH, 1.2 + 3.0 * len(protocols)), height), layout="constrained")
+    figure = Figure(figsize=(min(WIDTH, 1.2 + 3.0 * len(protocols)), height))
     row = figure.subplots(1, len(protocols), sharex=True, sharey=True, squeeze=False)[0]
     for protocol, axes in zip(protocols, row, strict=True):
         axes.set_title(protocol)
     return figure, list(zip(protocols, row, strict=True))
 
 
-def _style(results: Results, model: str) -> tuple[str, str]:
+def _style(results: PairResults, model: str) -> tuple[str, str]:
     return CONTROL_STYLES.get(model) or (COLOURS[results.predictors.index(model) % len(COLOURS)], "-")

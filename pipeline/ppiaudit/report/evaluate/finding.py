@@ -4,14 +4,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ppiaudit.omissions import counted
-from ppiaudit.report.results import Results
+from ppiaudit.report.evaluate.results import PairResults
 
 NOTABLE_AUC = 0.02
 STANDARD_ERRORS = 3  # generous, because folds share their training pairs
 HUB_BIAS = 0.05
 
 
-def finding(results: Results) -> list[str]:
+def finding(results: PairResults) -> list[str]:
     protocols = results.distinct("negatives")
     unbalanced = next((name for name in ("simple", "uniform") if name in protocols), None)
     headline = next(name for name in ("fold-balanced", "balanced", unbalanced) if name in protocols)
@@ -28,8 +28,7 @@ def finding(results: Results) -> list[str]:
     return sentences
 
 
-def cautions(results: Results) -> list[str]:
-    """What a reader must know before trusting the figures."""
+def cautions(results: PairResults) -> list[str]:
     return [
         f"The solver did not converge in {counted(row['folds'], 'folds')} of {row['model']} under {row['negatives']} "
         f"negatives{'' if row['stratum'] == 'all' else ' (' + row['stratum'] + ')'}, so those figures are not exact. "
@@ -38,7 +37,7 @@ def cautions(results: Results) -> list[str]:
     ]
 
 
-def _on_inflation(results: Results, model: str | None, protocol: str) -> str:
+def _on_inflation(results: PairResults, model: str | None, protocol: str) -> str:
     degree = results.fold_aucs("degree", protocol).mean()
     control = "the degree control, which never sees a sequence,"
     is_inflated = degree > 0.5 + HUB_BIAS
@@ -51,7 +50,7 @@ def _on_inflation(results: Results, model: str | None, protocol: str) -> str:
     )
 
 
-def _on_signal(results: Results, model: str | None) -> str:
+def _on_signal(results: PairResults, model: str | None) -> str:
     opening = "With fold-balanced negatives, where being a hub says nothing,"
     degree_pair = results.fold_aucs("degree-pair", "fold-balanced")
     if not model:
@@ -70,7 +69,7 @@ def _on_signal(results: Results, model: str | None) -> str:
     return f"{opening} {subject} scores an AUC of {aucs.mean():.2f}: {verdict}."
 
 
-def _on_reverse_leak(results: Results, model: str | None) -> str:
+def _on_reverse_leak(results: PairResults, model: str | None) -> str:
     degree = results.fold_aucs("degree", "balanced").mean()
     subject = "Yu et al.'s balanced negatives"
     if model:
@@ -81,7 +80,7 @@ def _on_reverse_leak(results: Results, model: str | None) -> str:
     return f"{subject}{', and' if model else ''} give the degree control {degree:.2f}."
 
 
-def _is_clearly_positive(differences: NDArray[np.float64], results: Results) -> bool:
+def _is_clearly_positive(differences: NDArray[np.float64], results: PairResults) -> bool:
     # Repeats and subsets reuse the same interactions, so they count as no more evidence than one set of folds.
     standard_error = differences.std(ddof=1) / np.sqrt(results.manifest["options"]["folds"])
     return bool(differences.mean() > max(NOTABLE_AUC, STANDARD_ERRORS * standard_error))

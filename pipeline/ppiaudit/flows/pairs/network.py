@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ppiaudit.errors import InputError
-from ppiaudit.flows.domains import add_domain_hits, read_hits, write_hits
 from ppiaudit.flows.graph import Graph
-from ppiaudit.flows.shards import add_shards, read_shards
+from ppiaudit.flows.pairs.domains import add_domain_hits, read_hits, write_hits
+from ppiaudit.flows.pairs.shards import add_shards, read_shards
 from ppiaudit.formats.fasta import read_fasta
 from ppiaudit.omissions import Omission, few
 from ppiaudit.pairs import cleaning

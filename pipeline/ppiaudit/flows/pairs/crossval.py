@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from ppiaudit.flows.graph import Graph, Memory
-from ppiaudit.flows.sampling import Repeat, read_sample
+from ppiaudit.flows.pairs.sampling import Repeat, read_sample
 from ppiaudit.jobs.pairs import EvaluateJob
 from ppiaudit.measures.confusion import call_measures
 from ppiaudit.measures.ranking import Ranking, ranking_measures

@@ -5,20 +5,18 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from ppiaudit.flows.crossval import CrossValidation
-from ppiaudit.flows.sampling import read_sample
-from ppiaudit.formats.tsv import tsv_text
+from ppiaudit.flows.pairs.crossval import CrossValidation
+from ppiaudit.flows.pairs.sampling import read_sample
+from ppiaudit.flows.summary import write_summary
 from ppiaudit.measures.summary import average_and_range
 from ppiaudit.pairs.cleaning import named
 from ppiaudit.store import schemas
-from ppiaudit.store.tables import TableWriter, read_table, write_table
+from ppiaudit.store.tables import TableWriter, read_table
 
-SUMMARY_TSV = "summary.tsv"
-TABLES = (schemas.SUMMARY, schemas.FOLD_MEASURES, schemas.ROC, schemas.SCORES, schemas.PAIRS, schemas.LEFT_OUT)
+TABLES = (schemas.FOLD_MEASURES, schemas.ROC, schemas.SCORES, schemas.PAIRS)
 
 
 def write_result_tables(folder: Path, job: str, proteins: list[str], cross_validations: list[CrossValidation]) -> None:
-    """Write every table but `left_out`."""
     fold_values: defaultdict[tuple[str, ...], list[list[float | None]]] = defaultdict(list)
     with (
         TableWriter(folder, schemas.PAIRS) as pairs,
@@ -44,10 +42,6 @@ def write_result_tables(folder: Path, job: str, proteins: list[str], cross_valid
             for row in measures.group_by("metric", use_threads=False).aggregate([("value", "list")]).to_pylist():
                 fold_values[run.model, run.negatives, run.stratum, row["metric"]].append(row["value_list"])
 
-    names = schemas.SUMMARY.arrow.names
-    summary = [
-        {**dict(zip(names[:5], (job, *key), strict=True)), **average_and_range(values)}
-        for key, values in fold_values.items()
-    ]
-    write_table(folder, schemas.SUMMARY, summary)
-    (folder / SUMMARY_TSV).write_text(tsv_text(names, (row.values() for row in summary)), encoding="utf-8")
+    key_columns = ("model", "negatives", "stratum", "metric")
+    rows = (dict(zip(key_columns, key, strict=True)) | average_and_range(values) for key, values in fold_values.items())
+    write_summary(folder, job, rows)

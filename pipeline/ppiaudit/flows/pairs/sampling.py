@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from ppiaudit.errors import InputError
 from ppiaudit.flows.graph import Graph
-from ppiaudit.flows.network import Network
+from ppiaudit.flows.pairs.network import Network
 from ppiaudit.jobs.pairs import EvaluateJob
 from ppiaudit.omissions import Omission, few
 from ppiaudit.pairs.nulls import rewire

@@ -9,9 +9,9 @@ from typing import Any
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from ppiaudit.flows.domains import read_hits
 from ppiaudit.flows.graph import Graph
-from ppiaudit.flows.network import Network
+from ppiaudit.flows.pairs.domains import read_hits
+from ppiaudit.flows.pairs.network import Network
 from ppiaudit.pairs.models import MODELS
 from ppiaudit.proteins.domains import DomainWeight, domain_features
 from ppiaudit.proteins.kernels import ProteinKernel, kernel_block, scale_features, symmetrised

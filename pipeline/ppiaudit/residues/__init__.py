@@ -1,0 +1,1 @@
+"""What is computed per residue: labels, contacts and measures of cross-prediction."""
