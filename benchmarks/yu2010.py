@@ -9,7 +9,6 @@ import sys
 from pathlib import Path
 
 from common import data_folder, print_table
-from ppiaudit.cli.terminal import TerminalProgress
 from ppiaudit.flows import runner
 from ppiaudit.jobs.pairs import EvaluateJob
 
@@ -39,7 +38,8 @@ def run(out, name, species, network, **options):
         avoid=[folder / f"{AVOID[species]}.tsv.gz"],
         **options,
     )
-    return runner.run(job, out / name, store=out / "store", progress=TerminalProgress())
+    print(f"Running {name}", file=sys.stderr)
+    return runner.run(job, out / name, store=out / "store")
 
 
 def rows_of(results, table, species, label, models=None):

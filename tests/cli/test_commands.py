@@ -1,13 +1,15 @@
+import json
 import os
 import random
 import re
+import shlex
 import subprocess
 import sys
 
 import pytest
 
 from ppiaudit.cli.app import main
-from support import as_set, degree_of, ppiaudit, rows_of
+from support import as_set, degree_of, ppiaudit, random_protein, rows_of, write_structure
 
 
 @pytest.fixture
@@ -38,6 +40,7 @@ def test_the_demo_shows_the_inflation_and_its_cure(tmp_path):
     assert 0.57 < auc["tppk", "fold-balanced"] < 0.7
     report = (tmp_path / "ppiaudit-demo/report.html").read_text()
     assert all(words in report for words in ("synthetic", "rewards knowing the hubs", "it has signal beyond hubs"))
+    assert "confuses-nucleic and any-site mistake" in (tmp_path / "ppiaudit-demo/residues/report.html").read_text()
 
 
 def test_results_do_not_depend_on_workers_row_order_or_hash_seed(network, tmp_path):
@@ -126,6 +129,21 @@ def test_an_avoid_list_with_other_ids_is_refused(command, network, tmp_path):
         "pairs", "negatives", network.interactions, "--avoid", avoid, "--out", tmp_path / "out.tsv"
     )
     assert (status, "would avoid nothing" in errors) == (2, True)
+
+
+def test_the_command_in_a_report_repeats_its_run(command, tmp_path, scheduler):
+    structure = write_structure(tmp_path / "it's $1.pdb", {"A": (0, random_protein(40, 0)), "B": (3, "GG")})
+    built, assessed = tmp_path / "built", tmp_path / "assessed"
+    for arguments in (
+        ["build", structure, "--keep-redundant", "--unobserved", "non-binding", "--out", built],
+        ["assess", "--labels", f"protein={built}/labels.tsv", "--threshold", "-1", "--out", assessed],
+    ):
+        assert command("residues", *arguments, "--scheduler", scheduler)[0] == 0
+        first = json.loads((arguments[-1] / "manifest.json").read_text())
+        assert command(*shlex.split(first["command"])[1:])[0] == 0
+        second = json.loads((arguments[-1] / "manifest.json").read_text())
+        assert second["options"] == first["options"]
+        assert not any(stage["computed"] for stage in second["stages"])
 
 
 def test_help_needs_no_heavy_library():

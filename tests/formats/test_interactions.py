@@ -24,6 +24,7 @@ def read(tmp_path, content, name="pairs.txt"):
         "NA 001 interacting\n1E5   NA interacting",
         "NA 001\tinteracting\n1E5 NA\tinteracting\n",
         "\ufeffprotein_a,protein_b\r\nNA,001\r\n,\r\n\r\n1E5,NA\r\n",
+        "NA,001,1E+00\n1E5,NA,+1\n",
         "NA;001;\r1E5;NA;\r",
         '"Protein A";"Protein B";"Label"\n"NA";"001";1,0\n"1E5";"NA";TRUE\n',
         "prey\tscore\tbait\nNA\t0.5\t001\n1E5\t\tNA\n",

@@ -70,6 +70,7 @@ def test_bad_labels_are_refused(tmp_path, content, message):
         "M;0,5\nK;-0,25\nV;0,001\n",
         "id\tposition\tresidue\tscore\tcall\tdna\np1\t3\tV\t0.001\t0\t1\np1\t1\tM\t0.5\t1\t1\np1\t2\tK\t-0.25\t0\t1\n",
         "protein;position;protein_label;mine\np1;1;1;0,5\np1;2;0;-0,25\np1;3;0;1E-3\n",
+        "id,position,mine,remarks\np1,1.0,0.5,checked\np1,2E+00,-0.25,\np1,3,0.001,\n",
         "id,position,protein,dna\np1,1,0.5,9\np1,2,-0.25,9\np1,3,0.001,9\n",
     ],
 )

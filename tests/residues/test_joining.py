@@ -26,7 +26,7 @@ def test_case_is_ignored_only_where_that_is_unambiguous():
 
 def test_labels_are_merged_for_the_targets_proteins():
     sets = [
-        ("dna", [track("b", "011"), track("z", "1")]),
+        ("dna", [track("b", "011"), track("z", "1"), track("a", "XX")]),
         ("protein", [track("b", "110", "MKV"), track("a", "X0")]),
         ("dna", [track("B", "10X")]),
     ]

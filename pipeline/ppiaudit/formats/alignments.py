@@ -1,5 +1,6 @@
 """BLAST's 12-column table (`-outfmt 6`), which DIAMOND and MMseqs2 also write."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,9 +21,11 @@ def read_alignments(path: Path, ids: Sequence[str], lengths: Sequence[int]) -> t
     for line, text in read_lines(path):
         if text.startswith(("#", "qseqid", "query\t")):
             continue
-        cells = text.split()
+        cells = text.replace('"', "").split()
         try:
             identity, _, _, _, query_from, query_to, target_from, target_to, evalue, _ = map(parse_number, cells[2:12])
+            if math.isnan(identity + query_from + query_to + target_from + target_to + evalue):
+                raise ValueError
         except ValueError:
             raise InputError(f"{path}, line {line}: expected the 12 columns of BLAST's -outfmt 6.") from None
         query, target = map(accession_in, cells[:2])

@@ -20,7 +20,7 @@ def read_biolip(path: Path) -> tuple[list[Chain], list[Omission]]:
     chains: dict[tuple[str, str, str], Chain] = {}
     misfits = set()
     for number, line in read_lines(path):
-        cells = [cell.strip() for cell in line.rstrip().split("\t")]
+        cells = [cell.strip('" \xa0') for cell in line.rstrip().split("\t")]
         if len(cells) != COLUMNS or not re.fullmatch("[A-Za-z]+", cells[SEQUENCE]):
             raise InputError(
                 f"{path}, line {number}: this is not a row of BioLiP2, which has {COLUMNS} tab-separated columns and "

@@ -8,6 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from ppiaudit.formats.tables import Table, TableFormat, plain_name
+from ppiaudit.formats.text import parse_number
 from ppiaudit.omissions import Omission
 
 _STEM = "(?:protein|prot|gene|interactor|partner|node|item|uniprot|entrez|orf|symbol|name|accession|id)"
@@ -22,7 +23,7 @@ PAIR_LIST = TableFormat(
     "other columns need a header with protein_a and protein_b",
 )
 LABELS = {
-    **dict.fromkeys(["1", "+1", "true", "yes", "positive", "pos", "interacting"], True),
+    **dict.fromkeys(["1", "true", "yes", "positive", "pos", "interacting"], True),
     **dict.fromkeys(["0", "-1", "false", "no", "negative", "neg", "non-interacting", "noninteracting"], False),
 }
 # Columns by which databases mark genetic interactions, other kinds of partner and non-interactions.
@@ -80,4 +81,7 @@ class InteractionFile:
 def _label(cell: str) -> bool | None:
     if cell in LABELS:
         return LABELS[cell]
-    return LABELS.get(re.sub(r"[.,]0+$", "", cell.lower().replace("_", "-").replace("−", "-")))
+    try:
+        return LABELS.get(f"{parse_number(cell):zg}")
+    except ValueError:
+        return LABELS.get(cell.lower().replace("_", "-"))

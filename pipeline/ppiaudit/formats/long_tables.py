@@ -1,14 +1,17 @@
 """Long tables: a row per residue, with `id`, `position`, perhaps `residue`, and columns of values."""
 
+import re
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 from Bio.Data.IUPACData import protein_letters_3to1_extended
 
-from ppiaudit.formats.tables import Table, TableFormat, plain_name
+from ppiaudit.formats.tables import PEEK, Table, TableFormat, plain_name
+from ppiaudit.formats.text import MISSING, parse_position
 from ppiaudit.omissions import Omission
 from ppiaudit.residues.tracks import UNKNOWN_LETTER, Track
 
@@ -32,6 +35,12 @@ class LongTable:
         if len({*self.table.unused.values()}) < len(self.table.unused):
             raise self.table.error(self.table.header_line, "two columns have the same name", "Rename one")
 
+    def holds_words(self, column: str) -> bool:
+        """Whether the column's first rows have text and no number, as one of remarks or chain names does."""
+        cells = [row[self.columns[column]] for _, row in islice(self.table, PEEK)]
+        has_words = any(cell.upper() not in MISSING for cell in cells)
+        return has_words and not any(re.fullmatch(r"[-+−\d.,eE]*\d", cell) for cell in cells)
+
     def read(self, parsers: Mapping[str, Callable[[str], float]], expected: str) -> dict[str, list[Track]]:
         """The tracks of each column in `parsers`. Rows may come in any order; a position with none is NaN."""
         table = self.table
@@ -41,11 +50,11 @@ class LongTable:
         rows_of: defaultdict[str, dict[int, int]] = defaultdict(dict)
         letters, values = list[str](), array("d")
         for line, cells in table:
-            protein, text = cells[id_column], cells[position_column].removesuffix(".0")
-            if not protein or not text.isdecimal() or not 1 <= int(text) <= LONGEST_PROTEIN:
+            protein, text = cells[id_column], cells[position_column]
+            if not protein or not 1 <= (position := parse_position(text) or 0) <= LONGEST_PROTEIN:
                 remedy = "Give every row an id, and number residues along the sequence from 1"
                 raise table.error(line, f"the id is {protein!r} and the position {text!r}", remedy)
-            if rows_of[protein].setdefault(int(text), len(letters)) != len(letters):
+            if rows_of[protein].setdefault(position, len(letters)) != len(letters):
                 raise table.error(line, f"position {text} of {protein} has a row already", "Keep one")
             letters.append(UNKNOWN_LETTER if letter_column is None else one_letter(cells[letter_column]))
             if not letters[-1]:

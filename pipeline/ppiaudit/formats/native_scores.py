@@ -72,7 +72,7 @@ def numbered_rows(lines: Lines, target: Partner) -> Rows:
 # What marks a format, in its first lines.
 READERS: dict[str, Reader] = {
     r"^PRED\s": psiver,
-    r"^ResidueNumber\WResidueType\WIntermediate": scriber,
+    r"(?i)^\W*Residue\W?Number\W+Residue\W?Type\W+Intermediate": scriber,
     r"^Protein_level\s": prona,
     r"^\w+-binding propensity:": disordpbind,
 }

@@ -11,7 +11,7 @@ from ppiaudit.formats import native_scores
 from ppiaudit.formats.long_tables import LongTable, one_letter
 from ppiaudit.formats.residue_labels import partner_in
 from ppiaudit.formats.tables import plain_name
-from ppiaudit.formats.text import first_lines, parse_number, read_records
+from ppiaudit.formats.text import first_lines, parse_number, parse_position, read_records
 from ppiaudit.formats.three_line import read_three_line
 from ppiaudit.omissions import Omission
 from ppiaudit.residues.tracks import Partner, Track
@@ -41,7 +41,7 @@ def read_scores(path: Path, target: Partner) -> tuple[dict[str, list[Track]], li
         columns = {ONLY: read_three_line(path)}
         if any((track.values == 2).any() for track in columns[ONLY]):
             raise InputError(f"{path} has the mark 2, so it holds labels. Yes/no predictions have only 0 and 1.")
-    elif head[0].startswith(">") or _is_header(head[0]) or _is_one_residue(head[0]):
+    elif head[0].startswith((">", '">')) or _is_header(head[0]) or _is_one_residue(head[0]):
         columns = {ONLY: list(_read_records(path, native_scores.numbered_rows, target))}
     else:
         columns, omissions = _read_long_table(path, target)
@@ -65,13 +65,13 @@ def _read_long_table(path: Path, target: Partner) -> tuple[dict[str, list[Track]
     names = [name for name in table.columns if not re.search("labels?$", plain_name(name))]
     for_target = [name for name in names if partner_in(name) == target]
     scores = [name for word in SCORE_NAMES for name in names if plain_name(name) == word]
-    others = [name for name in names if not partner_in(name) and name not in scores]
+    others = [name for name in names if not partner_in(name) and name not in scores and not table.holds_words(name)]
     # Beside a column called score, others are its by-products. Otherwise each is a predictor, and one named after a
     # partner holds that partner's labels.
     only = (scores or ([] if others else for_target))[:1]
     if not only and not others:
         raise table.table.error(table.table.header_line, "no column holds scores", "Name one score")
-    columns = table.read(dict.fromkeys(only or others, parse_number), "a number; remove columns that are not scores")
+    columns = table.read(dict.fromkeys(only or others, parse_number), "a number")
     return ({ONLY: columns[only[0]]} if only else columns), table.omissions()
 
 
@@ -85,7 +85,7 @@ def _read_records(path: Path, reader: native_scores.Reader, target: Partner) -> 
         letters, scores = [], []
         try:
             for expected, (line, position, letter, score) in enumerate(reader(lines, target), start=1):
-                if position and position != str(expected):
+                if position and parse_position(position) != expected:
                     raise native_scores.Unreadable(line, f"position {position} stands where {expected} should")
                 letters.append(one_letter(letter))
                 if not letters[-1]:

@@ -21,6 +21,7 @@ STRUCTURE_NAME = re.compile(r"\.(pdb\d*|ent|cif|mmcif)(\.gz|\.bz2|\.zst)?$", re.
 PEPTIDES = (gemmi.PolymerType.PeptideL, gemmi.PolymerType.PeptideD)
 BONDED = 1.9  # Å
 BACKBONE_ATOMS = 3
+NEWLINE = b"\n"
 
 
 class Unusable(ValueError):
@@ -113,6 +114,8 @@ def _parse(path: Path) -> tuple[gemmi.Structure, dict[str, tuple[str, ...]]]:
     try:
         with open_bytes(path) as stream:
             content = stream.read().removeprefix(codecs.BOM_UTF8)
+        if shifted := re.search(rb"^(?:ATOM|HETATM).*[^\t\r\n -~]", content, re.MULTILINE):
+            raise ValueError(f"line {content.count(NEWLINE, 0, shifted.start()) + 1} has a character that is not ASCII")
         structure = gemmi.read_structure_string(content, format=gemmi.CoorFormat.Detect, save_doc=document)
         if not len(structure) or not structure[0].count_atom_sites():
             raise ValueError("no atoms")

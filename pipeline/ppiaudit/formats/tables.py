@@ -53,7 +53,7 @@ class Table:
 
     def __iter__(self) -> Iterator[tuple[int, list[str]]]:
         """Each data row's line number and cells, as many as the table has columns."""
-        n_rows = 0
+        n_rows = self.skipped_lines = 0
         for number, line in read_lines(self.path):
             if number == self.header_line:
                 continue

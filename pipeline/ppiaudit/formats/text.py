@@ -12,6 +12,8 @@ import pyarrow as pa
 
 from ppiaudit.errors import InputError
 
+MISSING = ("", "-", "NA", "NAN")
+
 
 @contextmanager
 def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
@@ -51,11 +53,11 @@ def read_records(path: Path) -> Iterator[tuple[str | None, list[tuple[int, str]]
     name: str | None = None
     lines: list[tuple[int, str]] = []
     for number, line in read_lines(path):
-        if line.lstrip().startswith(">"):
+        if line.lstrip(' "').startswith(">"):
             if name or lines:
                 yield name, lines
-            # A spreadsheet pads this line with separators.
-            name, lines = re.split(r"[\s,;]", line.strip()[1:].lstrip())[0], []
+            # A spreadsheet quotes this line, and pads it with separators.
+            name, lines = re.split(r'[\s,;"]', line.lstrip(' ">'))[0], []
             if not name:
                 raise InputError(f"{path}, line {number}: the '>' line has no id. Give it one.")
         elif not line.startswith("#") and line.strip(" \t,;"):
@@ -64,9 +66,17 @@ def read_records(path: Path) -> Iterator[tuple[str | None, list[tuple[int, str]]
         yield name, lines
 
 
+def parse_position(text: str) -> int | None:
+    """A whole number however a spreadsheet writes it, or None."""
+    try:
+        return int(text) if text.isdecimal() else int(value) if (value := parse_number(text)).is_integer() else None
+    except ValueError:
+        return None
+
+
 def parse_number(text: str) -> float:
     """With a decimal point or comma, and NaN for a missing value. Raises ValueError for anything else."""
-    if text.upper() in ("", "-", "NA", "NAN"):
+    if text.upper() in MISSING:
         return math.nan
     if "_" in text or not math.isfinite(value := float(text.replace(",", ".").replace("−", "-"))):
         raise ValueError(text)

@@ -34,5 +34,5 @@ def image(draw: Callable[[Any], Figure], results: object) -> str:
     svg = io.BytesIO()
     with mpl.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        draw(results).savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
+        draw(results).savefig(svg, format="svg", bbox_inches="tight", metadata={"Date": None, "Creator": None})
     return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()

@@ -72,9 +72,11 @@ def merge_labels(
             )
         for name, track in joined.tracks.items():
             sequences[name] = agreed_sequence(name, sequences[name], track)
-            annotated[place[name]] &= ~np.isnan(track.values)
-            binds[partner][place[name]] |= track.values == 1
-        listed[partner] |= joined.tracks.keys()
+            # In a table, a protein that another partner's column leaves wholly empty is absent from it.
+            if partner == target or not np.isnan(track.values).all():
+                annotated[place[name]] &= ~np.isnan(track.values)
+                binds[partner][place[name]] |= track.values == 1
+                listed[partner].add(name)
         strangers = tuple(sorted(joined.unknown + joined.ambiguous))
         omissions.append(
             Omission(f"{partner} labels", "not among the target's proteins", "proteins", len(strangers), strangers)
