@@ -1,92 +1,70 @@
 """The three tables of Yu et al. 2010 at full size, and the calibration of fold-balanced negatives.
 
-    python benchmarks/yu2010.py OUT [table1] [table2] [table3] [calibration]
+    python benchmarks/yu2010.py OUT
 
-Finished cross-validations are stored under OUT, so an interrupted run resumes.
+It runs deploy/studies/yu2010.toml, and then runs it again unchanged. An interrupted run resumes.
 """
 
 import sys
+import time
+from dataclasses import replace
 from pathlib import Path
 
-from common import data_folder, print_table
-from ppiaudit.flows import runner
-from ppiaudit.jobs.pairs import EvaluateJob
+from common import data_folder, hardware, print_table
+from ppiaudit.cli.progress import LogLines
+from ppiaudit.flows.runner import run_study
+from ppiaudit.jobs.study import read_study
 
+STUDY = Path(__file__).parents[1] / "deploy/studies/yu2010.toml"
 PROTOCOLS = ("simple", "balanced", "fold-balanced")
-AVOID = {"yeast": "biogrid_3.1.72_physical_and_genetic", "human": "biogrid_3.1.72_avoid"}
-TABLE_1 = {"yeast": ("biogrid_3.1.72_physical_and_genetic", 300), "human": ("hprd9", 1500)}
-TABLE_3 = {"yeast": "biogrid_multivalidated_physical", "human": "hprd9_and_biogrid_3.1.72_with_pfam"}
+STRATA = ("all", "null-rewired", "null-permuted")
 
 # AUCs under simple and balanced negatives, as the paper's text gives them.
 PAPER = {
-    ("table1", "yeast", "tppk"): ("0.95", "0.50"),
-    ("table1", "yeast", "s-kernel"): ("0.72", "0.53"),
-    ("table1", "human", "tppk"): ("0.83", "0.55"),
-    ("table1", "human", "s-kernel"): ("0.67", "0.55"),
-    ("table2", "yeast", "tppk"): ("0.9", "0.6"),
-    ("table3", "yeast", "pfam"): ("0.74", "0.73"),
-    ("table3", "human", "pfam"): ("0.77", "0.75"),
+    ("table1-yeast", "tppk"): ("0.95", "0.50"),
+    ("table1-yeast", "s-kernel"): ("0.72", "0.53"),
+    ("table1-human", "tppk"): ("0.83", "0.55"),
+    ("table1-human", "s-kernel"): ("0.67", "0.55"),
+    **{(f"table2-{size}", "tppk"): ("0.9", "0.6") for size in (5000, 10000, 15000, 20000)},
+    ("table3-yeast", "pfam"): ("0.74", "0.73"),
+    ("table3-human", "pfam"): ("0.77", "0.75"),
 }
 
 
-def run(out, name, species, network, **options):
-    folder = data_folder() / "pairs" / species
-    job = EvaluateJob(
-        name=name,
-        interactions=folder / f"{network}.tsv.gz",
-        sequences=folder / "proteins.fasta.gz",
-        avoid=[folder / f"{AVOID[species]}.tsv.gz"],
-        **options,
-    )
-    print(f"Running {name}", file=sys.stderr)
-    return runner.run(job, out / name, store=out / "store")
+class Stages(LogLines):
+    def run_finished(self, page, omissions, report):
+        print(*page.cautions, f"Report: {report}", sep="\n", file=sys.stderr)
 
 
-def rows_of(results, table, species, label, models=None):
-    for model in models or results.distinct("model"):
-        cells = [results.estimate(model, protocol).text(3) for protocol in PROTOCOLS]
-        for place, value in enumerate(PAPER.get((table, species, model), ())):
-            cells[place] += f" ({value})"
-        stopped_early = any(row["model"] == model for row in results.not_converged())
-        yield [label, f"`{model}`" + (" NOT CONVERGED" if stopped_early else ""), *cells]
+def rows_of(table, jobs):
+    for name, results in jobs.items():
+        for model in results.distinct("model") if name.startswith(table) else ():
+            if table == "calibration":
+                cells = [results.estimate(model, "fold-balanced", "auc", stratum).text(3) for stratum in STRATA]
+            else:
+                cells = [results.estimate(model, protocol).text(3) for protocol in PROTOCOLS]
+            for place, value in enumerate(PAPER.get((name, model), ())):
+                cells[place] += f" ({value})"
+            yield [name.partition("-")[2], f"`{model}`", *cells]
 
 
-def table1(out):
-    for species, (network, seeds) in TABLE_1.items():
-        options = {"model": ["tppk", "s-kernel"], "subsets": 10, "subset_proteins": seeds}
-        yield from rows_of(run(out, f"table1-{species}", species, network, **options), "table1", species, species)
-
-
-def table2(out):
-    for size in (5000, 10000, 15000, 20000):
-        options = {"subsets": 1, "subset_pairs": size, "repeats": 10}
-        results = run(out, f"table2-{size}", "yeast", "biogrid_physical_known_by_2011", **options)
-        yield from rows_of(results, "table2", "yeast", f"{len(results.first_pairs) // 6:,} interactions", ["tppk"])
-
-
-def table3(out):
-    for species, network in TABLE_3.items():
-        domains = data_folder() / "pairs" / species / "pfam.tsv.gz"
-        options = {"model": ["tppk", "s-kernel", "pfam"], "domains": domains, "repeats": 3}
-        yield from rows_of(run(out, f"table3-{species}", species, network, **options), "table3", species, species)
-
-
-def calibration(out):
-    for species, (network, seeds) in TABLE_1.items():
-        options = {"negatives": ["fold-balanced"], "null": ["rewired", "permuted"], "subset_proteins": seeds}
-        results = run(out, f"calibration-{species}", species, network, subsets=10, **options)
-        for model in results.distinct("model"):
-            strata = ("all", "null-rewired", "null-permuted")
-            cells = [results.estimate(model, "fold-balanced", "auc", stratum).text(3) for stratum in strata]
-            yield [species, f"`{model}`", *cells]
+def main(out):
+    study = read_study(STUDY, base=data_folder() / "pairs")
+    timings = []
+    for table in ("table1", "table2", "table3", "calibration"):
+        part = replace(study, jobs={name: job for name, job in study.jobs.items() if name.startswith(table)})
+        seconds = []
+        for _ in range(2):
+            started = time.perf_counter()
+            done = run_study(part, out / table, store=out / "store", progress=Stages())
+            seconds.append(time.perf_counter() - started)
+        assert not done.failed, done.failed
+        timings.append([table, f"{seconds[0]:,.0f}", f"{seconds[1]:.1f}", f"{seconds[1] / seconds[0]:.1%}"])
+        columns = STRATA if table == "calibration" else PROTOCOLS
+        print_table([table, "Model", *(f"`{column}`" for column in columns)], rows_of(table, done.jobs))
+    print(f"{hardware()}\n")
+    print_table(["Part", "Seconds", "Seconds again, unchanged", "Share"], timings)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    tables = {table.__name__: table for table in (table1, table2, table3, calibration)}
-    for name in sys.argv[2:] or tables:
-        columns = ("as given", "rewired", "permuted") if name == "calibration" else [f"`{p}`" for p in PROTOCOLS]
-        rows = list(tables[name](Path(sys.argv[1])))
-        print(f"{name}\n")
-        print_table(["Network", "Model", *columns], rows)
+    main(Path(sys.argv[1])) if len(sys.argv) == 2 else sys.exit(__doc__)

@@ -1,14 +1,19 @@
 """Slow, obvious references and synthetic inputs for the tests."""
 
+import shutil
 import subprocess
 import sys
+import time
 from collections import Counter
+from contextlib import contextmanager
 from types import SimpleNamespace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pytest
 from Bio.SeqUtils import seq3
+from playwright.sync_api import sync_playwright
 
 from ppiaudit.formats.fasta import fasta_text, read_fasta
 from ppiaudit.formats.interactions import InteractionFile
@@ -110,3 +115,36 @@ def write_structure(path, chains, atoms=(), *, assemblies=(), numbers=None, conf
         add_atom(f"{element}1", residue, "A", str(number), x, y, 0, element, **(options[0] if options else {}))
     path.write_text("\n".join([*lines, "END\n"]))
     return path
+
+
+def write_study(folder, extra="", repeats=1):
+    """A study of the files of `write_network`, with a job on pairs and one on residues."""
+    (folder / "labels.txt").write_text("".join(f">p{n}\nMKVLAGWW\n11002000\n" for n in range(6)))
+    (folder / "scores.csv").write_text(
+        "id,position,score\n" + "".join(f"p{n},{i},{(i * n) % 7}\n" for n in range(6) for i in range(1, 9))
+    )
+    pairs = f'interactions = "pairs.tsv"\nsequences = "proteins.fasta"\nfolds = 3\nrepeats = {repeats}'
+    sites = 'labels = "labels.txt"\npredictions = ["mine=scores.csv"]\nresamples = 100'
+    path = folder / "study.toml"
+    path.write_text(
+        f'[jobs.pairs]\nkind = "pairs evaluate"\n{pairs}\n[jobs.sites]\nkind = "residues assess"\n{sites}\n{extra}'
+    )
+    return path
+
+
+@contextmanager
+def chromium():
+    """A page in a real browser."""
+    path = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if not path:
+        pytest.skip("needs Chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"]).new_page()
+
+
+def wait_until(condition, seconds=180):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.05)
+    return result

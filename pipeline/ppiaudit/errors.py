@@ -19,4 +19,8 @@ class DamagedFile(RunError):
         self.path, self.cause = path, cause
 
     def __str__(self) -> str:
-        return f"{self.path} is damaged ({self.cause}). Delete the folder that holds it, and run again."
+        return f"{self.path} is damaged ({self.cause}). If it is in the store, run again to remake it."
+
+
+class ClusterError(RunError):
+    """The cluster cannot do any job's work."""

@@ -8,22 +8,6 @@ import sys
 
 import pytest
 
-from ppiaudit.cli.app import main
-from support import as_set, degree_of, ppiaudit, random_protein, rows_of, write_structure
-
-
-@pytest.fixture
-def command(monkeypatch, capsys):
-    """Runs in this process: the exit status and standard error."""
-
-    def command(*arguments):
-        monkeypatch.setattr(sys, "argv", ["ppiaudit", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        return ended.value.code, capsys.readouterr().err
-
-    return command
-
 
 def read_tsv(path):
     return [line.split("\t") for line in path.read_text().splitlines()]

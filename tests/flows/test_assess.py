@@ -1,11 +1,12 @@
 import random
+from pathlib import Path
 
 import pytest
 
 from ppiaudit.errors import InputError
 from ppiaudit.flows import runner
 from ppiaudit.flows.demo import prepare_residue_demo
-from ppiaudit.jobs.residues import AssessJob, split_name
+from ppiaudit.jobs.residues import AssessJob
 from ppiaudit.report.assess.finding import cautions, on_confusion
 from support import rows_of
 
@@ -18,7 +19,7 @@ def run(scheduler, tmp_path):
 @pytest.fixture
 def synthetic(tmp_path):
     job = prepare_residue_demo(tmp_path)
-    return split_name(job.labels[0])[1], split_name(job.predictions[0])[1]
+    return Path(job.labels[0]), Path(job.predictions[0])
 
 
 def test_each_synthetic_predictor_is_caught_confusing_what_it_was_made_to(run, synthetic):

@@ -79,6 +79,22 @@ def test_malformed_and_ambiguous_files_are_refused_with_the_cause(tmp_path, cont
         read(tmp_path, content)
 
 
+def test_biogrid_tab3_gives_physical_pairs_and_marks_the_rest_to_be_avoided(tmp_path):
+    roles = ["SWISS-PROT Accessions Interactor", "Organism ID Interactor"]
+    header = ["#Experimental System", "Experimental System Type", *(f"{role} {end}" for role in roles for end in "AB")]
+    rows = [
+        ["Two-hybrid", "physical", "P2", "P1", "1", "1"],
+        ["Dosage Rescue", "genetic", "P1", "P3", "1", "1"],
+        ["Protein-RNA", "physical", "P1", "P4", "1", "1"],
+        ["PCA", "physical", "P1", "P5", "1", "2"],
+        ["PCA", "physical", "P1", "P6|P7", "1", "1"],
+        ["PCA", "physical", "P1", "-", "1", "1"],
+    ]
+    pairs, counts = read(tmp_path, "\n".join("\t".join(row) for row in [header, *rows]))
+    assert pairs == [("P1", "P2", True), *(("P1", f"P{n}", None) for n in range(3, 8))]
+    assert list(counts.values()) == [1] * 5
+
+
 def test_a_cut_gzip_file_is_refused(tmp_path):
     whole = gzip.compress("".join(f"A{i}\tB{i}\n" for i in range(9000)).encode())
     with pytest.raises(InputError, match="cannot be read"):

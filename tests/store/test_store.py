@@ -78,16 +78,17 @@ def test_keys_follow_content_and_options_but_not_paths(tmp_path):
 
 
 def run_into(out, text, name="summary.tsv"):
-    with new_run(out, [name, "manifest.json"]) as folder:
-        (folder / name).write_text(text)
-        write_manifest(folder, {"text": text})
+    with new_run(out, [name, "manifest.json"]) as run:
+        (run.folder / name).write_text(text)
+        write_manifest(run.folder, {"text": text})
+        run.publish()
 
 
 def test_the_latest_finished_run_is_shown_and_earlier_ones_are_kept(tmp_path):
     run_into(tmp_path, "first")
     run_into(tmp_path, "second")
-    with pytest.raises(KeyboardInterrupt), new_run(tmp_path, ["summary.tsv"]) as folder:
-        (folder / "summary.tsv").write_text("third")
+    with pytest.raises(KeyboardInterrupt), new_run(tmp_path, ["summary.tsv"]) as run:
+        (run.folder / "summary.tsv").write_text("third")
         raise KeyboardInterrupt
     assert (
         (tmp_path / "summary.tsv").read_text()
@@ -106,6 +107,14 @@ def test_a_users_file_is_never_overwritten(tmp_path, name, after_a_run):
     with pytest.raises(InputError, match="would be overwritten"):
         run_into(tmp_path, "second")
     assert (tmp_path / name).read_text() == '{"mine": 1}'
+
+
+def test_an_earlier_runs_other_files_leave_the_top_unless_edited(tmp_path):
+    for name in ("edited.tsv", "stale.tsv", "summary.tsv"):
+        run_into(tmp_path, "text", name)
+        (tmp_path / "edited.tsv").write_text("mine")
+    assert sorted(path.name for path in tmp_path.glob("*.tsv")) == ["edited.tsv", "summary.tsv"]
+    assert len(list(tmp_path.glob("runs/*/stale.tsv"))) == 1
 
 
 def test_a_busy_folder_is_refused(tmp_path):

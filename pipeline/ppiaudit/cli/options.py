@@ -9,10 +9,10 @@ RUNNING = "Running"
 SAMPLING = "Sampling"
 
 Interactions = Annotated[
-    Path, Argument(metavar="INTERACTIONS", help="Interacting pairs: two protein ids a line, plain or gzipped.")
+    str, Argument(metavar="INTERACTIONS", help="Interacting pairs: two protein ids a line, plain or gzipped.")
 ]
 Avoid = Annotated[
-    list[Path] | None, Option(metavar="FILE", help="More pairs never to draw as negatives. Give it once per file.")
+    list[str] | None, Option(metavar="FILE", help="More pairs never to draw as negatives. Give it once per file.")
 ]
 Folds = Annotated[int, Option(metavar="N", help="Number of folds.", rich_help_panel=SAMPLING)]
 Ratio = Annotated[float, Option(metavar="X", help="Uniform negatives per positive.", rich_help_panel=SAMPLING)]
@@ -25,6 +25,19 @@ Workers = Annotated[
 ]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Use this Dask scheduler, not a local cluster.", rich_help_panel=RUNNING)
+]
+Wait = Annotated[
+    int | None,
+    Option(
+        min=1,
+        metavar="SECONDS",
+        help="Give up after this long with no worker.",
+        show_default="120; 3600 on Slurm",
+        rich_help_panel=RUNNING,
+    ),
+]
+PerformanceReport = Annotated[
+    Path | None, Option(metavar="FILE", help="Write Dask's performance report, as HTML.", rich_help_panel=RUNNING)
 ]
 Store = Annotated[
     Path | None,

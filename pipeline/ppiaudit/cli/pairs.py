@@ -7,6 +7,7 @@ from typer import Option, Typer
 
 from ppiaudit.cli import options, terminal
 from ppiaudit.cli.options import SAMPLING
+from ppiaudit.cli.progress import terminal_progress
 from ppiaudit.cli.running import defaults_of, job_from, run_command
 from ppiaudit.jobs.pairs import EvaluateJob, NegativesJob
 from ppiaudit.omissions import counted
@@ -17,13 +18,13 @@ app = Typer(help="Do two proteins interact? Evaluate predictors of that, and dra
 
 METHODS = ", ".join(get_args(Method))
 MODELS_PANEL = "Models"
-DEFAULT = defaults_of(EvaluateJob) | defaults_of(NegativesJob)
+DEFAULT = defaults_of(NegativesJob) | defaults_of(EvaluateJob)
 
 
 @app.command()
 def evaluate(
     interactions: options.Interactions,
-    sequences: Annotated[Path, Option(metavar="FASTA", help="The proteins' sequences.")],
+    sequences: Annotated[str, Option(metavar="FASTA", help="The proteins' sequences.")],
     out: options.OutFolder,
     avoid: options.Avoid = None,
     name: options.Name = DEFAULT["name"],
@@ -37,7 +38,7 @@ def evaluate(
         ),
     ] = None,
     domains: Annotated[
-        Path | None,
+        str | None,
         Option(
             metavar="FILE",
             help="For pfam: a protein-to-domain table, or a .hmm library to scan.",
@@ -90,7 +91,9 @@ def evaluate(
     seed: options.Seed = DEFAULT["seed"],
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
+    wait: options.Wait = None,
     store: options.Store = None,
+    performance_report: options.PerformanceReport = None,
 ) -> None:
     """Cross-validate sequence models beside hub controls, under each kind of negatives."""
     run_command(EvaluateJob, locals())
@@ -110,7 +113,7 @@ def negatives(
     job = job_from(NegativesJob, locals())
     from ppiaudit.flows.pairs.negatives import write_negatives
 
-    drawn = write_negatives(job, out)
+    drawn = write_negatives(job, out, terminal_progress())
     terminal.show_omissions(drawn.omissions)
     terminal.stdout.print(
         f"{counted(drawn.negatives, f'{method} negatives')} for {counted(drawn.positives, 'positives')}: {out}"

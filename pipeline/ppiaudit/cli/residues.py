@@ -1,6 +1,5 @@
 """`ppiaudit residues ...`."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option, Typer
@@ -32,7 +31,7 @@ def assess(
         "target"
     ],
     single_complex_labels: Annotated[
-        Path | None, Option(metavar="FILE", help="The target's labels from one complex per protein, for a second AUC.")
+        str | None, Option(metavar="FILE", help="The target's labels from one complex per protein, for a second AUC.")
     ] = None,
     threshold: Annotated[
         float | None,
@@ -45,7 +44,9 @@ def assess(
     name: options.Name = ASSESS["name"],
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
+    wait: options.Wait = None,
     store: options.Store = None,
+    performance_report: options.PerformanceReport = None,
 ) -> None:
     """Measure predictors of binding residues, and what they confuse with their target."""
     run_command(AssessJob, locals())
@@ -54,11 +55,11 @@ def assess(
 @app.command()
 def build(
     structures: Annotated[
-        list[Path], Argument(metavar="STRUCTURES...", help="PDB or mmCIF files, folders of them, or BioLiP tables.")
+        list[str], Argument(metavar="STRUCTURES...", help="PDB or mmCIF files, folders of them, or BioLiP tables.")
     ],
     out: options.OutFolder,
     sequences: Annotated[
-        Path | None, Option(metavar="FASTA", help="Full sequences, by UniProt accession, to map the chains onto.")
+        str | None, Option(metavar="FASTA", help="Full sequences, by UniProt accession, to map the chains onto.")
     ] = None,
     unobserved: Annotated[
         str,
@@ -72,7 +73,7 @@ def build(
         bool, Option("--predicted", help="Take structures that name no experiment too.", rich_help_panel=LABELLING)
     ] = False,
     additives: Annotated[
-        Path | None,
+        str | None,
         Option(
             metavar="FILE",
             help="Codes that are no ligands, one a line.",
@@ -81,7 +82,7 @@ def build(
         ),
     ] = None,
     training: Annotated[
-        list[Path] | None,
+        list[str] | None,
         Option(
             metavar="FILE",
             help="Drop homologues of this FASTA or three-line set. Give it once per file.",
@@ -99,7 +100,7 @@ def build(
         ),
     ] = BUILD["homology"],
     homology_table: Annotated[
-        Path | None, Option(metavar="FILE", help="Your own search, in BLAST's -outfmt 6.", rich_help_panel=THINNING)
+        str | None, Option(metavar="FILE", help="Your own search, in BLAST's -outfmt 6.", rich_help_panel=THINNING)
     ] = None,
     sample: Annotated[
         int | None, Option(metavar="N", help="Keep N proteins at random.", rich_help_panel=THINNING)
@@ -108,7 +109,9 @@ def build(
     name: options.Name = BUILD["name"],
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
+    wait: options.Wait = None,
     store: options.Store = None,
+    performance_report: options.PerformanceReport = None,
 ) -> None:
     """Label binding residues from structures, merged over complexes and without redundancy."""
     run_command(BuildJob, locals())

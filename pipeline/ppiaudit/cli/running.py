@@ -2,7 +2,7 @@
 
 from typing import Any, TypeVar
 
-from ppiaudit.cli.terminal import TerminalProgress
+from ppiaudit.cli.progress import terminal_progress
 from ppiaudit.jobs.job import Job
 
 AnyJob = TypeVar("AnyJob", bound=Job)
@@ -13,12 +13,12 @@ def defaults_of(kind: type[Job]) -> dict[str, Any]:
 
 
 def job_from(kind: type[AnyJob], arguments: dict[str, Any]) -> AnyJob:
-    return kind(**{name: arguments[name] for name in kind.model_fields if arguments[name] is not None})
+    return kind(**{name: arguments[name] for name in kind.model_fields if arguments.get(name) is not None})
 
 
 def run_command(kind: type[Job], arguments: dict[str, Any]) -> None:
     job = job_from(kind, arguments)
     from ppiaudit.flows.runner import run
 
-    where = {name: arguments[name] for name in ("workers", "scheduler", "store")}
-    run(job, arguments["out"], progress=TerminalProgress(), **where)
+    where = {name: arguments[name] for name in ("workers", "scheduler", "wait", "store", "performance_report")}
+    run(job, arguments["out"], progress=terminal_progress(), **where)

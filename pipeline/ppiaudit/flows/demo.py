@@ -28,13 +28,13 @@ def prepare_residue_demo(out: Path, *, seed: int = 0) -> AssessJob:
     labels, scores = synthetic_sites(seed=seed)
     labels_file = _saved(out, seed, "labels.tsv", columns_as_tsv(labels_table(labels).to_pydict()))
     scores_file = _saved(out, seed, "scores.tsv", columns_as_tsv(residue_columns(labels).to_pydict() | scores))
-    return AssessJob(name=NAME, labels=(str(labels_file),), predictions=(str(scores_file),), seed=seed)
+    return AssessJob(name=NAME, labels=(labels_file,), predictions=(scores_file,), seed=seed)
 
 
-def _saved(out: Path, seed: int, name: str, text: str) -> Path:
+def _saved(out: Path, seed: int, name: str, text: str) -> str:
     path = out / f"synthetic-inputs-{seed}" / f"synthetic_{name}"
     if not path.is_file():
         write_whole(path, text)
     elif path.read_bytes() != text.encode():
         raise InputError(f"{path} differs from the demo's and would be overwritten. Move it, or choose another --out.")
-    return path
+    return str(path)

@@ -1,137 +1,129 @@
-"""A Dask graph whose every result is a piece in the store. Tasks pass paths to each other, never data."""
+"""A graph whose every result is a piece in the store. Tasks pass paths to each other, never data."""
 
-import shutil
-import time
-import uuid
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias, TypeVar
 
-import dask
-from dask.delayed import Delayed
-from dask.utils import key_split
-from distributed import KilledWorker, as_completed
-from threadpoolctl import threadpool_limits
-
-from ppiaudit.errors import InputError, RunError
-from ppiaudit.flows.cluster import Cluster
-from ppiaudit.flows.progress import Progress
-from ppiaudit.store.keys import HashedFile, Piece, content_key
+from ppiaudit.flows.tasks import Work, Write
+from ppiaudit.store.keys import HashedFile, Piece, code_version, content_key
+from ppiaudit.store.pieces import Store
 
 Step = Callable[..., None]
+Result = TypeVar("Result")
+IDLE_WORKER_BYTES = 0.5e9
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A job yields one to wait for the pieces that it has added. A dry run stops at a `heavy` one."""
+
+    name: str
+    heavy: bool = False
+
+
+Stages: TypeAlias = Generator[Stage, None, Result]
 
 
 @dataclass(frozen=True)
 class Memory:
     """What a task needs at its peak, and what to do if no worker has that."""
 
-    size: float
-    remedy: str
+    size: float = IDLE_WORKER_BYTES
+    remedy: str = "Give each worker more memory."
+
+
+@dataclass(eq=False)
+class Task:
+    name: str
+    work: Work
+    after: Sequence["Task"]
+    memory: Memory
+
+
+@dataclass
+class Plan:
+    """What a stage needs: `tasks`, each after those it depends on, make the `computed` pieces."""
+
+    tasks: dict[Task, None] = field(default_factory=dict)
+    computed: set[Piece] = field(default_factory=set)
+    reused: set[Piece] = field(default_factory=set)
+    damaged: set[Piece] = field(default_factory=set)
 
 
 class Graph:
-    """Collects the pieces that a run needs, and computes those that the store lacks."""
+    """Collects the pieces that a run's jobs need, with one set of tasks for each that the store lacks."""
 
-    def __init__(self, store: Path, cluster: Cluster, progress: Progress) -> None:
-        self.store, self.cluster, self.progress = store.absolute(), cluster, progress
-        self.run_id = uuid.uuid4().hex[:12]
-        self.unfinished = self.store / "unfinished" / self.run_id
-        self.stages: list[dict[str, Any]] = []
-        self._clear()
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._makers: dict[Piece, list[Task]] = {}
+        self._whole: dict[tuple[str, str], Piece] = {}
+        self._plan = Plan()
 
     def add(self, name: str, step: Step, /, *, memory: Memory | None = None, **inputs: Any) -> Piece:
         """The piece that `step(folder, **inputs)` writes.
 
         `inputs` are JSON values, hashed files and other pieces. They make the key, so `step` reads nothing else.
         """
-        piece = Piece(self.store / name / content_key(step.__name__, inputs))
-        if self._is_needed(piece):
-            work = partial(step, self._staging(piece), **inputs)
-            finish = partial(_finish, self._staging(piece), piece, inputs)
-            self._makers[piece] = self._task(name, [partial(_begin, self._staging(piece)), work, finish], inputs)
-            self._memory += [memory] if memory else []
-        return piece
+        piece, is_new = self._look_up(name, content_key(step.__name__, inputs))
+        if is_new:
+            work = self._work(piece, partial(step, **inputs), inputs)
+            self._makers[piece] = [Task(name, work, self._makers_of(inputs), memory or Memory())]
+        return self._planned(piece)
 
     def add_in_parts(self, name: str, begin: Step, parts: Sequence[Step], check: Step, **inputs: Any) -> Piece:
         """A piece that many tasks write: `begin(folder)`, each `part(folder, **inputs)`, then `check(folder)`."""
-        piece = Piece(self.store / name / content_key(name, inputs))
-        if self._is_needed(piece):
-            staging = self._staging(piece)
-            begun = self._task(f"{name}-begin", [partial(_begin, staging), partial(begin, staging)], inputs)
-            written = [self._task(f"{name}-block", [partial(part, staging, **inputs)], {}, [begun]) for part in parts]
-            finish = [partial(check, staging), partial(_finish, staging, piece, inputs)]
-            self._makers[piece] = self._task(f"{name}-finish", finish, {}, written)
+        piece, is_new = self._look_up(name, content_key(name, inputs))
+
+        def task(role: str, write: Write, after: Sequence[Task]) -> Task:
+            work = self._work(piece, write, inputs, shared=self.store.workspace / piece.key, finishes=role == "finish")
+            return Task(f"{name}-{role}", work, after, Memory())
+
+        if is_new:
+            begun = task("begin", begin, self._makers_of(inputs))
+            written = [task("block", partial(part, **inputs), [begun]) for part in parts]
+            self._makers[piece] = [begun, *written, task("finish", check, written)]
+        return self._planned(piece)
+
+    def take_plan(self) -> Plan:
+        """What was added since the last call."""
+        plan, self._plan = self._plan, Plan()
+        return plan
+
+    def finished(self, task: Task) -> None:
+        if task.work.finishes:
+            piece = task.work.piece
+            self._whole[piece.path.parent.name, piece.key] = piece
+            self._makers.pop(piece, None)
+
+    def abandon(self, tasks: Iterable[Task]) -> None:
+        """Forget tasks that will not finish, so that a later need makes new ones."""
+        for task in tasks:
+            self._makers.pop(task.work.piece, None)
+
+    def _look_up(self, name: str, key: str) -> tuple[Piece, bool]:
+        if piece := self._whole.get((name, key)):
+            return piece, False
+        if (piece := Piece(self.store.root / name / key)) in self._makers:
+            return piece, False
+        piece, is_whole, was_damaged = self.store.find(name, key)
+        if is_whole:
+            self._whole[name, key] = piece
+        if was_damaged:
+            self._plan.damaged.add(piece)
+        return piece, not is_whole
+
+    def _planned(self, piece: Piece) -> Piece:
+        (self._plan.computed if piece in self._makers else self._plan.reused).add(piece)
+        self._plan.tasks |= dict.fromkeys(self._makers.get(piece, []))
         return piece
 
-    def compute(self, stage: str) -> None:
-        """Run everything added since the last call. The first error ends it."""
-        started = time.perf_counter()
-        if self._tasks:
-            self._refuse_what_cannot_fit()
-        self.progress.stage_started(stage, len(self._tasks), len(self._reused))
-        try:
-            if self._tasks:
-                self._run()
-        finally:
-            self.progress.stage_ended()
-        seconds = round(time.perf_counter() - started, 2)
-        self.stages.append(
-            {"stage": stage, "computed": len(self._makers), "reused": len(self._reused), "seconds": seconds}
-        )
-        self._clear()
+    def _makers_of(self, inputs: dict[str, Any]) -> list[Task]:
+        return [self._makers[piece][-1] for piece in _among(inputs, Piece) if piece in self._makers]
 
-    def discard_unfinished(self) -> None:
-        shutil.rmtree(self.unfinished, ignore_errors=True)
-
-    def _clear(self) -> None:
-        self._tasks: list[Delayed] = []
-        self._makers: dict[Piece, Delayed] = {}
-        self._reused: set[Piece] = set()
-        self._memory: list[Memory] = []
-
-    def _is_needed(self, piece: Piece) -> bool:
-        if piece in self._makers:
-            return False
-        if piece.path.exists():
-            self._reused.add(piece)
-            return False
-        return True
-
-    def _staging(self, piece: Piece) -> Path:
-        return self.unfinished / piece.key
-
-    def _task(self, name: str, calls: Sequence[Step], inputs: dict[str, Any], after: Sequence[Delayed] = ()) -> Delayed:
-        needed = [self._makers[piece] for piece in _among(inputs, Piece) if piece in self._makers]
-        key = (name, self.run_id, len(self.stages), len(self._tasks))
-        task: Delayed = dask.delayed(partial(_run_calls, calls), name=name)(*needed, *after, dask_key_name=key)
-        self._tasks.append(task)
-        return task
-
-    def _refuse_what_cannot_fit(self) -> None:
-        available = self.cluster.memory_per_task()
-        for need in self._memory:
-            if need.size > available:
-                raise InputError(
-                    f"A task needs about {need.size / 1e9:.1f} GB, but a worker has {available / 1e9:.1f} GB. "
-                    f"{need.remedy}"
-                )
-
-    def _run(self) -> None:
-        client = self.cluster.client
-        futures = client.compute(self._tasks, optimize_graph=False)
-        try:
-            for future in as_completed(futures, loop=client.loop):
-                future.result()
-                self.progress.task_finished()
-        except KilledWorker as error:
-            raise RunError(
-                f"The task {key_split(error.task)} kept killing its worker, most likely for lack of memory. "
-                "Use fewer workers or smaller subsets."
-            ) from None
-        finally:
-            client.cancel(futures)
+    def _work(self, piece: Piece, write: Callable[[Path], None], inputs: dict[str, Any], **sharing: Any) -> Work:
+        return Work(piece, write, list(_among(inputs, HashedFile)), self.store.workspace, code_version(), **sharing)
 
 
 def _among(value: object, kind: type) -> Iterator[Any]:
@@ -140,26 +132,3 @@ def _among(value: object, kind: type) -> Iterator[Any]:
     elif isinstance(value, dict | list | tuple):
         for item in value.values() if isinstance(value, dict) else value:
             yield from _among(item, kind)
-
-
-def _run_calls(calls: Sequence[Step], *finished: None) -> None:
-    # Parallelism is Dask's. One thread also keeps sums in one order, so results cannot depend on the worker.
-    with threadpool_limits(1):
-        for call in calls:
-            call()
-
-
-def _begin(staging: Path) -> None:
-    shutil.rmtree(staging, ignore_errors=True)  # left by a worker that died in this task
-    staging.mkdir(parents=True)
-
-
-def _finish(staging: Path, piece: Piece, inputs: dict[str, Any]) -> None:
-    for file in _among(inputs, HashedFile):
-        file.check_unchanged()
-    piece.path.parent.mkdir(exist_ok=True)
-    try:
-        staging.rename(piece.path)
-    except OSError:
-        if not piece.path.exists():  # otherwise another run has just stored the same piece
-            raise

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from ppiaudit.errors import InputError, RunError
-from ppiaudit.flows.graph import Graph
+from ppiaudit.flows.graph import Graph, Stage, Stages
 from ppiaudit.formats.alignments import read_alignments
 from ppiaudit.formats.fasta import fasta_text
 from ppiaudit.omissions import Omission
@@ -23,7 +23,7 @@ QUERIES_PER_TASK = {"mmseqs": 2000, "pyhmmer": 100}  # MMseqs2 indexes all targe
 
 def find_homologues(
     graph: Graph, proteins: HashedFile, *, engine: Literal["auto", "mmseqs", "pyhmmer"], table: HashedFile | None = None
-) -> tuple[Hits, str, list[Omission]]:
+) -> Stages[tuple[Hits, str, list[Omission]]]:
     """The hits among the rows of a proteins table, what found them, and what was left out."""
     sequences = _sequences(proteins)
     if table:
@@ -50,7 +50,7 @@ def find_homologues(
             )
             for first in range(0, len(sequences), size)
         ]
-    graph.compute("Finding homologues")
+    yield Stage("Finding homologues", heavy=True)
     found = (Alignment(**row) for piece in pieces for row in read_table(piece.path, schemas.HITS).to_pylist())
     return Hits.of([*found, *identical(sequences)]), method, _omissions(pieces)
 

@@ -1,37 +1,63 @@
-"""Runs a job of any kind into a result folder."""
+"""Runs a job, or a study of many, into a result folder."""
 
+import json
+import os
 import platform
-from dataclasses import asdict
+import shlex
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import ppiaudit
-from ppiaudit.errors import InputError
+from ppiaudit.errors import DamagedFile, InputError
 from ppiaudit.flows.cluster import Cluster
+from ppiaudit.flows.executor import Executor, JobRun
+from ppiaudit.flows.fetch import Fetcher
 from ppiaudit.flows.flow import Flow, Inputs
 from ppiaudit.flows.graph import Graph
 from ppiaudit.flows.pairs.evaluate import EVALUATE
+from ppiaudit.flows.pairs.negatives_job import NEGATIVES
 from ppiaudit.flows.progress import Progress
 from ppiaudit.flows.residues.assess import ASSESS
 from ppiaudit.flows.residues.build import BUILD
-from ppiaudit.flows.summary import SUMMARY_TSV
+from ppiaudit.flows.summary import SUMMARY_TSV, write_summary
+from ppiaudit.jobs.cluster import ClusterOptions
 from ppiaudit.jobs.job import Job
-from ppiaudit.jobs.pairs import EvaluateJob
+from ppiaudit.jobs.locations import is_url, split_member, without_secrets
+from ppiaudit.jobs.pairs import EvaluateJob, NegativesJob
 from ppiaudit.jobs.residues import AssessJob, BuildJob
-from ppiaudit.report.page import REPORT, write_report
+from ppiaudit.jobs.study import Study
+from ppiaudit.report.changes import Changes, compare
+from ppiaudit.report.page import REPORT, Page, write_report
+from ppiaudit.report.results import Results
+from ppiaudit.report.study import study_page
 from ppiaudit.store import schemas
-from ppiaudit.store.keys import NUMERICAL_LIBRARIES, code_version
-from ppiaudit.store.results import MANIFEST, new_run, write_manifest
-from ppiaudit.store.tables import read_omissions
+from ppiaudit.store.keys import NUMERICAL_LIBRARIES, Piece, code_version, sha256
+from ppiaudit.store.pieces import Store
+from ppiaudit.store.results import MANIFEST, NewRun, new_run, write_manifest
+from ppiaudit.store.tables import read_omissions, write_omissions
 
-FLOWS: dict[type[Job], Flow] = {EvaluateJob: EVALUATE, AssessJob: ASSESS, BuildJob: BUILD}
-COMMON_FILES = (schemas.SUMMARY.file_name, SUMMARY_TSV, schemas.LEFT_OUT.file_name, REPORT, MANIFEST)
+FLOWS: dict[type[Job], Flow] = {EvaluateJob: EVALUATE, NegativesJob: NEGATIVES, AssessJob: ASSESS, BuildJob: BUILD}
+COMMON_FILES = (schemas.SUMMARY.file_name, SUMMARY_TSV, schemas.LEFT_OUT.file_name, MANIFEST)
+
+
+@dataclass(frozen=True)
+class StudyRun:
+    """`changes` is None for a folder's first run."""
+
+    jobs: dict[str, Any]
+    failed: dict[str, Exception]
+    changes: Changes | None
 
 
 class Runner:
-    """A context manager that runs jobs on `workers` local processes, or on the cluster at `scheduler`.
+    """A context manager that runs jobs and studies on one cluster, which `where` describes as `ClusterOptions`.
 
     Pieces found in `store` are reused. By default each result folder has a store of its own.
     """
@@ -39,56 +65,182 @@ class Runner:
     def __init__(
         self,
         *,
-        workers: int | None = None,
-        scheduler: str | None = None,
         store: Path | str | None = None,
         progress: Progress | None = None,
+        performance_report: Path | None = None,
+        **where: Any,
     ) -> None:
-        if workers and scheduler:
-            raise InputError("--workers starts a local cluster and --scheduler uses a running one. Give only one.")
         self.store, self.progress = store, progress or Progress()
-        self.cluster = Cluster(workers=workers, scheduler=scheduler, progress=self.progress)
-        self._graphs: list[Graph] = []
+        self.cluster = Cluster(ClusterOptions(**where), self.progress, performance_file=performance_report)
 
     def __enter__(self) -> "Runner":
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.cluster.close()
-        # Only now, as a task that was still running could have written there again.
-        for graph in self._graphs:
-            graph.discard_unfinished()
 
     def run(self, job: Job, out: Path | str) -> Any:
         """Run `job` into the folder `out`, and return its kind of `Results`."""
-        flow, out, inputs = FLOWS[type(job)], Path(out), Inputs()
-        started = datetime.now(UTC).isoformat(timespec="seconds")
-        self._graphs.append(graph := Graph(Path(self.store or out / "store"), self.cluster, self.progress))
-        with new_run(out, [*COMMON_FILES, *flow.files]) as folder:
-            particulars = flow.compute(graph, job, inputs, folder)
-            manifest = {
-                "kind": job.subcommand,
-                "command": job.command(out),
-                "started": started,
-                "options": job.model_dump(mode="json"),
-                "inputs": inputs.listed,
-                **particulars,
-                "left_out": [asdict(omission) for omission in read_omissions(folder)],
-                "stages": graph.stages,
-                "versions": _versions(),
-            }
-            results = flow.results(folder, manifest)
-            page = flow.page(results)
-            write_report(folder, results, page)
-            write_manifest(folder, {**manifest, "finding": page.finding, "cautions": page.cautions})
-        self.progress.job_finished(page, results.omissions, out / REPORT)
+        flow, out = FLOWS[type(job)], Path(out)
+        with self._running({job.name: job}, out, [*COMMON_FILES, REPORT, *flow.files]) as (store, run, used):
+            ((outcome, manifest),) = self._drive({job.name: (job, run.folder)}, out, store, used).values()
+            if outcome.error:
+                raise outcome.error
+            results = flow.results(run.folder, manifest)
+            page = _finish(run, results, flow.page(results))
+        self.progress.run_finished(page, results.omissions, out / REPORT)
         return results
 
+    def run_study(self, study: Study, out: Path | str) -> StudyRun:
+        """The jobs that succeed are published even if others fail. If all fail, the first error is raised."""
+        out, started = Path(out), _now()
+        files = [
+            f"jobs/{name}/{file}"
+            for name, job in study.jobs.items()
+            for file in (*COMMON_FILES, *FLOWS[type(job)].files)
+        ]
+        with self._running(study.jobs, out, [*COMMON_FILES, REPORT, *files]) as (store, run, used):
+            placed = {name: (job, run.folder / "jobs" / name) for name, job in study.jobs.items()}
+            outcomes = self._drive(placed, None, store, used)
+            failed = {name: outcome.error for name, (outcome, _) in outcomes.items() if outcome.error}
+            for name, error in failed.items():
+                shutil.rmtree(placed[name][1])
+                error.add_note(f"In the job {name}:")
+            if len(failed) == len(placed):
+                raise ExceptionGroup("Every job failed", list(failed.values()))
+            jobs, pages = {}, {}
+            for name, (job, folder) in placed.items():
+                if name not in failed:
+                    jobs[name] = FLOWS[type(job)].results(folder, outcomes[name][1])
+                    pages[name] = FLOWS[type(job)].page(jobs[name])
+                    _write_manifest(folder, jobs[name], pages[name])
+            write_summary(run.folder, "", (row for results in jobs.values() for row in results.summary.to_pylist()))
+            omissions = [
+                replace(o, source=f"{name}: {o.source}") for name, results in jobs.items() for o in results.omissions
+            ]
+            write_omissions(run.folder, omissions)
+            manifest: dict[str, Any] = {
+                "kind": "run",
+                "command": shlex.join(["ppiaudit", "run", str(study.path), "--out", str(out)]),
+                "started": started,
+                "inputs": [{"role": "study", "path": str(study.path), "sha256": sha256(study.path)}],
+                "jobs": {name: results.manifest for name, results in jobs.items()},
+                "failed": {name: without_secrets(str(error)) for name, error in failed.items()},
+                "versions": _versions(),
+            }
+            page = study_page(study.title, {name: (jobs[name], pages[name]) for name in jobs}, manifest["failed"])
+            page = _finish(run, Results(run.folder, manifest), page)
+        self.progress.run_finished(page, omissions, out / REPORT)
+        return StudyRun(jobs, failed, page.changes)
 
-def run(job: Job, out: Path | str, **where: Any) -> Any:
-    """Run one job. `where` are the options of `Runner`."""
-    with Runner(**where) as runner:
+    def plan(self, study: Study, out: Path | str) -> dict[str, JobRun]:
+        """A dry run. The light stages that decide the rest are computed in a scratch folder, and nothing is kept."""
+        _check_paths(study.jobs)
+        with (
+            tempfile.TemporaryDirectory() as scratch,
+            Store(Path(scratch), earlier=self._store_of(Path(out))).in_use() as store,
+        ):
+            placed = {name: (job, Path(scratch, "jobs", name)) for name, job in study.jobs.items()}
+            outcomes = self._drive(placed, None, store, set(), dry_run=True)
+            self.cluster.close()
+        return {name: outcome for name, (outcome, _) in outcomes.items()}
+
+    def _store_of(self, out: Path) -> Path:
+        return Path(self.store or out / "store")
+
+    @contextmanager
+    def _running(
+        self, jobs: Mapping[str, Job], out: Path, files: list[str]
+    ) -> Iterator[tuple[Store, NewRun, set[Piece]]]:
+        _check_paths(jobs)
+        inputs = [Path(location) for job in jobs.values() for location in job.locations()]
+        with new_run(out, files, keep=inputs) as run, Store(self._store_of(out)).in_use() as store:
+            used: set[Piece] = set()
+            yield store, run, used
+            store.record_use(run.destination, used)
+            run.publish()
+
+    def _drive(
+        self,
+        placed: Mapping[str, tuple[Job, Path]],
+        out: Path | None,
+        store: Store,
+        used: set[Piece],
+        *,
+        dry_run: bool = False,
+    ) -> dict[str, tuple[JobRun, dict[str, Any]]]:
+        """Each job's outcome and manifest. `out` is given for a lone job."""
+        started, fetcher, graph = _now(), Fetcher(store, self.progress), Graph(store)
+        for job, _ in placed.values():
+            for location in job.locations():
+                fetcher.path(location)
+        inputs, runs = {name: Inputs(fetcher.path) for name in placed}, {}
+        for name, (job, folder) in placed.items():
+            folder.mkdir(parents=True, exist_ok=True)
+            runs[name] = JobRun("" if out else f"{name}: ", FLOWS[type(job)].compute(graph, job, inputs[name], folder))
+        Executor(graph, self.cluster, self.progress, dry_run=dry_run).drive(list(runs.values()))
+        used.update(fetcher.pieces, *(run.pieces for run in runs.values()))
+
+        def manifest_of(name: str, job: Job, folder: Path) -> dict[str, Any]:
+            if (particulars := runs[name].result) is None:
+                return {}
+            given = {
+                "command": out and job.command(out),
+                "options": job.model_dump(mode="json"),
+                "inputs": inputs[name].listed,
+            }
+            return {
+                "kind": job.subcommand,
+                "started": started,
+                **json.loads(without_secrets(json.dumps(given))),
+                **particulars,
+                "left_out": [asdict(omission) for omission in read_omissions(folder)],
+                "stages": runs[name].stages,
+                "versions": _versions(),
+            }
+
+        return {name: (runs[name], manifest_of(name, job, folder)) for name, (job, folder) in placed.items()}
+
+
+def run(job: Job, out: Path | str, **options: Any) -> Any:
+    """Run one job. `options` are those of `Runner`."""
+    with Runner(**options) as runner:
         return runner.run(job, out)
+
+
+def run_study(study: Study, out: Path | str, **options: Any) -> StudyRun:
+    """`workers` or `scheduler` among the `options` of `Runner` replace the study's own cluster."""
+    given = {name: value for name, value in options.items() if value is not None}
+    own = {"wait": study.cluster.wait} if given.keys() & {"workers", "scheduler"} else dict(study.cluster)
+    with Runner(**own | given) as runner:
+        return runner.run_study(study, out)
+
+
+def _check_paths(jobs: Mapping[str, Job]) -> None:
+    sources = (split_member(location)[0] for job in jobs.values() for location in job.locations())
+    if missing := [
+        source for source in dict.fromkeys(sources) if not is_url(source) and not os.access(source, os.F_OK)
+    ]:
+        raise InputError("\n".join(f"{source} does not exist. Check the path." for source in missing))
+
+
+def _finish(run: NewRun, results: Results, page: Page) -> Page:
+    """Write the report and the manifest, with what has moved since the run before."""
+    try:
+        page = replace(page, changes=compare(Results(run.previous), results) if run.previous else None)
+    except (DamagedFile, InputError) as error:
+        page = replace(page, cautions=[*page.cautions, f"This run could not be compared with the one before: {error}"])
+    write_report(run.folder, results, page)
+    _write_manifest(run.folder, results, page)
+    return page
+
+
+def _write_manifest(folder: Path, results: Results, page: Page) -> None:
+    write_manifest(folder, {**results.manifest, "finding": page.finding, "cautions": page.cautions})
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 def _versions() -> dict[str, str]:

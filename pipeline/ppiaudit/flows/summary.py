@@ -11,7 +11,7 @@ SUMMARY_TSV = "summary.tsv"
 
 
 def write_summary(folder: Path, job: str, rows: Iterable[Mapping[str, object]]) -> None:
-    """Columns that a row lacks are null."""
+    """Columns that a row lacks are null, and `job` is for rows that name none."""
     names = schemas.SUMMARY.arrow.names
     whole_rows = [{**dict.fromkeys(names), "job": job, **row} for row in rows]
     write_table(folder, schemas.SUMMARY, whole_rows)

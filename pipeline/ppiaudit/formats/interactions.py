@@ -1,14 +1,16 @@
 """Lists of interacting pairs: two ids a line and, optionally, a label such as BRS-nonint's `interacting`."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 
 import pyarrow as pa
 
+from ppiaudit.formats import biogrid
 from ppiaudit.formats.tables import Table, TableFormat, plain_name
-from ppiaudit.formats.text import parse_number
+from ppiaudit.formats.text import first_lines, parse_number
 from ppiaudit.omissions import Omission
 
 _STEM = "(?:protein|prot|gene|interactor|partner|node|item|uniprot|entrez|orf|symbol|name|accession|id)"
@@ -29,15 +31,24 @@ LABELS = {
 # Columns by which databases mark genetic interactions, other kinds of partner and non-interactions.
 QUALIFIERS = "experimentalsystem(?:type)?|interactiontypes?|negative"
 NO_ID = ("", "-")
+ROWS = pa.schema({"protein_a": pa.string(), "protein_b": pa.string(), "label": pa.bool_()})
 BATCH_ROWS = 250_000
 
 
 class InteractionFile:
-    """Iterate for tables of `protein_a`, `protein_b` (the lower id first) and `label`. Then ask for `omissions`."""
+    """Iterate for tables of `protein_a`, `protein_b` (the lower id first) and `label`. Then ask for `omissions`.
+
+    The label is null for a pair that is no positive, yet no safe negative either.
+    """
 
     def __init__(self, path: Path) -> None:
-        self.table = Table(path, PAIR_LIST)
-        self.rows_without_id = 0
+        self.is_biogrid = any(biogrid.MARK in line for line in first_lines(path))
+        self.table = Table(path, biogrid.TAB3 if self.is_biogrid else PAIR_LIST)
+        self.passed_over: Counter[str] = Counter()
+        if self.is_biogrid:
+            self.table.unused = {}
+            if lacking := biogrid.TAB3.columns.keys() - self.table.position.keys():
+                raise self.table.error(self.table.header_line, f"there is no column for the {min(lacking)}")
         for name in self.table.unused.values():
             if re.fullmatch(QUALIFIERS, plain_name(name)):
                 cause = f"the column {name!r} suggests that not every row is an interaction between two proteins"
@@ -46,12 +57,13 @@ class InteractionFile:
     def __iter__(self) -> Iterator[pa.Table]:
         rows = self._rows()
         while batch := list(islice(rows, BATCH_ROWS)):
-            yield pa.table(list(zip(*batch, strict=True)), names=["protein_a", "protein_b", "label"])
+            yield pa.table(list(zip(*batch, strict=True)), schema=ROWS)
 
     def omissions(self, source: str) -> list[Omission]:
-        return [*self.table.omissions(source), Omission(source, "an id is missing", "rows", self.rows_without_id)]
+        rows = (Omission(source, reason, "rows", count) for reason, count in self.passed_over.items())
+        return [*self.table.omissions(source), *rows]
 
-    def _rows(self) -> Iterator[tuple[str, str, bool]]:
+    def _rows(self) -> Iterator[tuple[str, str, bool | None]]:
         table = self.table
         first, second = table.position["first protein"], table.position["second protein"]
         label_column = table.position.get("label")
@@ -59,10 +71,16 @@ class InteractionFile:
         for number, cells in table:
             a, b = cells[first], cells[second]
             if a in NO_ID or b in NO_ID:
-                self.rows_without_id += 1
+                self.passed_over["an id is missing"] += 1
                 continue
             if not (a + b).isprintable() or " " in a or " " in b:
                 raise table.error(number, f"{a!r} or {b!r} is no id: it holds a space or a control character")
+            if self.is_biogrid and (
+                reason := biogrid.objection({role: cells[at] for role, at in table.position.items()})
+            ):
+                self.passed_over[f"{reason}; never drawn as negatives either"] += 1
+                yield from ((min(ids), max(ids), None) for ids in product(a.split("|"), b.split("|")))
+                continue
             label = True if label_column is None else _label(cells[label_column])
             if label is None:
                 raise table.error(number, f"{cells[table.position['label']]!r} is not a label")

@@ -1,12 +1,12 @@
 """The jobs on pairs."""
 
 import difflib
-from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import Field, PositiveInt, field_validator, model_validator
 
 from ppiaudit.jobs.job import Distinct, Job
+from ppiaudit.jobs.locations import Location
 from ppiaudit.pairs.controls import CONTROLS
 from ppiaudit.pairs.models import MODELS
 from ppiaudit.pairs.nulls import Null
@@ -19,16 +19,18 @@ class PairJob(Job):
 
     positional = "interactions"
 
-    interactions: Path
-    avoid: Distinct[Path] = ()
+    interactions: Location
+    avoid: Distinct[Location] = ()
     folds: int = Field(10, ge=2, le=1000)
     ratio: float = Field(1.0, gt=0, allow_inf_nan=False)
 
 
 class NegativesJob(PairJob):
     subcommand = "pairs negatives"
+    location_fields = ("interactions", "avoid")
 
     method: Method = "balanced"
+    name: str = Field("negatives", min_length=1)
 
     @model_validator(mode="after")
     def _check_ratio(self) -> Self:
@@ -39,9 +41,10 @@ class NegativesJob(PairJob):
 
 class EvaluateJob(PairJob):
     subcommand = "pairs evaluate"
+    location_fields = ("interactions", "sequences", "domains", "avoid")
 
-    sequences: Path
-    domains: Path | None = None
+    sequences: Location
+    domains: Location | None = None
     domain_weight: DomainWeight = "count"
     model: Distinct[str] = ("tppk",)
     negatives: Distinct[Method] = Field(("simple", "balanced", "fold-balanced"), min_length=1)

@@ -1,11 +1,11 @@
 """The jobs on residues."""
 
-from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import Field, PositiveInt, field_validator, model_validator
+from pydantic import Field, PositiveInt, model_validator
 
 from ppiaudit.jobs.job import Distinct, Job
+from ppiaudit.jobs.locations import Location, split_name
 from ppiaudit.residues.tracks import PARTNERS, Partner
 
 
@@ -13,19 +13,16 @@ class AssessJob(Job):
     """`labels` are `[PARTNER=]FILE`, and `predictions` are `[NAME=]PATH`."""
 
     subcommand = "residues assess"
+    location_fields = ("labels", "predictions", "single_complex_labels")
+    named_fields = ("labels", "predictions")
 
-    labels: Distinct[str] = Field(min_length=1)
-    predictions: Distinct[str] = ()
+    labels: Distinct[Location] = Field(min_length=1)
+    predictions: Distinct[Location] = ()
     target: Partner = "protein"
-    single_complex_labels: Path | None = None
+    single_complex_labels: Location | None = None
     threshold: float | None = Field(None, allow_inf_nan=False)
     resamples: int = Field(1000, ge=0, le=100_000)
     name: str = Field("assess", min_length=1)
-
-    @field_validator("labels", "predictions", mode="before")
-    @classmethod
-    def _take_paths(cls, given: object) -> object:
-        return [str(item) for item in given] if isinstance(given, list | tuple) else given
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -40,17 +37,18 @@ class AssessJob(Job):
 class BuildJob(Job):
     subcommand = "residues build"
     positional = "structures"
+    location_fields = ("structures", "sequences", "training", "additives", "homology_table")
 
-    structures: Distinct[Path] = Field(min_length=1)
-    sequences: Path | None = None
-    training: Distinct[Path] = ()
-    additives: Path | None = None
+    structures: Distinct[Location] = Field(min_length=1)
+    sequences: Location | None = None
+    training: Distinct[Location] = ()
+    additives: Location | None = None
     predicted: bool = False
     unobserved: Literal["unannotated", "non-binding"] = "unannotated"
     single_complex: bool = False
     keep_redundant: bool = False
     homology: Literal["auto", "mmseqs", "pyhmmer"] = "auto"
-    homology_table: Path | None = None
+    homology_table: Location | None = None
     sample: PositiveInt | None = None
     name: str = Field("build", min_length=1)
 
@@ -59,11 +57,3 @@ class BuildJob(Job):
         if self.homology_table and self.homology != "auto":
             raise ValueError("--homology-table replaces the search that --homology chooses. Give only one")
         return self
-
-
-def split_name(given: str) -> tuple[str | None, Path]:
-    """`NAME=PATH` or `PATH`. A path that exists is never split, as it may hold a `=` itself."""
-    name, equals, path = given.partition("=")
-    return (
-        (name.strip() or None, Path(path).expanduser()) if equals and not Path(given).exists() else (None, Path(given))
-    )

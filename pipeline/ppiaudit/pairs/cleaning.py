@@ -14,7 +14,7 @@ ENDS = ["protein_a", "protein_b"]
 
 
 def distinct_rows(rows: pa.Table) -> tuple[pa.Table, list[Omission]]:
-    """One row per pair of two proteins. Its `label` is null if rows give it both ways.
+    """One row per pair of two proteins. Its `label` is null if rows give it both ways, or give it none.
 
     `rows` has the lower id first. Shards can be cleaned apart as long as no pair is in two of them.
     """
@@ -23,10 +23,13 @@ def distinct_rows(rows: pa.Table) -> tuple[pa.Table, list[Omission]]:
     groups = others.group_by(ENDS, use_threads=False).aggregate([("label", "any"), ("label", "all")])
     label = pc.if_else(pc.equal(groups["label_any"], groups["label_all"]), groups["label_any"], None)
     pairs = groups.select(ENDS).append_column("label", label).sort_by([(end, "ascending") for end in ENDS])
-    both_ways = pairs.filter(pc.is_null(pairs["label"]))
+    both_ways = groups.filter(pc.field("label_any") & ~pc.field("label_all"))
+    labelled = rows.filter(pc.field("label").is_valid())
+    n_labelled_others = len(others.filter(pc.field("label").is_valid()))
+    n_labelled_pairs = len(groups.filter(pc.field("label_any").is_valid()))
     return pairs, [
-        Omission("interactions", "a protein paired with itself", "rows", len(rows) - len(others)),
-        Omission("interactions", "repeats of an earlier pair", "rows", len(others) - len(pairs)),
+        Omission("interactions", "a protein paired with itself", "rows", len(labelled) - n_labelled_others),
+        Omission("interactions", "repeats of an earlier pair", "rows", n_labelled_others - n_labelled_pairs),
         Omission("interactions", "labelled as not interacting", "pairs", len(pairs.filter(~pc.field("label")))),
         Omission("interactions", "labelled both ways", "pairs", len(both_ways), tuple(proteins_in(both_ways))),
     ]

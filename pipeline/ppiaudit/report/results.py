@@ -1,6 +1,5 @@
 """What every finished run has: a manifest, a summary and a list of what was left out."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ppiaudit.store import schemas
-from ppiaudit.store.results import MANIFEST
+from ppiaudit.store.results import read_manifest
 from ppiaudit.store.tables import read_omissions, read_table
 
 
@@ -40,7 +39,7 @@ class Results:
 
     def __init__(self, folder: Path | str, manifest: dict[str, Any] | None = None) -> None:
         folder = Path(folder)
-        self.manifest: dict[str, Any] = manifest or json.loads((folder / MANIFEST).read_bytes())
+        self.manifest: dict[str, Any] = manifest or read_manifest(folder)
         self.summary = read_table(folder, schemas.SUMMARY)
         self.omissions = read_omissions(folder)
         self._estimates = {

@@ -15,6 +15,8 @@ BLOCK = 1024
 
 
 def create_kernel(folder: Path, n_proteins: int) -> None:
+    if (folder / KERNEL / "zarr.json").exists():  # a repeated task must not wipe the blocks written since
+        return
     # A missing chunk reads as the fill value, so that must be a value that no kernel has.
     zarr.create_array(
         folder / KERNEL,

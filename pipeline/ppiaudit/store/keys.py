@@ -58,7 +58,10 @@ def sha256(path: Path) -> str:
 
 def content_key(*parts: object) -> str:
     """`parts` are JSON values, in which files and pieces stand for their keys."""
-    text = json.dumps([code_version(), parts], sort_keys=True, default=lambda part: part.key)
+    return text_key(json.dumps([code_version(), parts], sort_keys=True, default=lambda part: part.key))
+
+
+def text_key(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 

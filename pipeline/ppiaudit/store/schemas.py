@@ -159,7 +159,15 @@ BENCHMARK_PROTEINS = Schema(
 INTERACTIONS = Schema(
     "interactions",
     "A shard of an interaction table.",
-    (*_IDS, Column("label", pa.bool_(), "Whether the pair interacts; null if rows give it both ways.", True)),
+    (
+        *_IDS,
+        Column(
+            "label",
+            pa.bool_(),
+            "Whether the pair interacts; null if it is neither a positive nor a safe negative.",
+            True,
+        ),
+    ),
 )
 PROTEINS = Schema(
     "proteins",

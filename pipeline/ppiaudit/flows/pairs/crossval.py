@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from ppiaudit.flows.graph import Graph, Memory
+from ppiaudit.flows.graph import IDLE_WORKER_BYTES, Graph, Memory
 from ppiaudit.flows.pairs.sampling import Repeat, read_sample
 from ppiaudit.jobs.pairs import EvaluateJob
 from ppiaudit.measures.confusion import call_measures
@@ -21,7 +21,6 @@ from ppiaudit.store.keys import Piece
 from ppiaudit.store.tables import write_table
 
 ROC_GRID = np.concatenate([np.arange(50) / 1000, np.arange(5, 101) / 100])
-IDLE_WORKER_BYTES = 0.5e9
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Any
 
 from ppiaudit.errors import InputError
 from ppiaudit.flows.flow import Flow, Inputs
-from ppiaudit.flows.graph import Graph
+from ppiaudit.flows.graph import Graph, Stage, Stages
 from ppiaudit.flows.pairs import gather
 from ppiaudit.flows.pairs.crossval import add_cross_validations
 from ppiaudit.flows.pairs.domains import read_hits
@@ -20,13 +20,13 @@ from ppiaudit.store import schemas
 from ppiaudit.store.tables import read_sequences, read_table, write_omissions
 
 
-def evaluate(graph: Graph, job: EvaluateJob, inputs: Inputs, folder: Path) -> dict[str, Any]:
+def evaluate(graph: Graph, job: EvaluateJob, inputs: Inputs, folder: Path) -> Stages[dict[str, Any]]:
     """Each stage ends before the next starts, so that bad input is refused ahead of the heavy work."""
     interactions, sequences = inputs.file("interactions", job.interactions), inputs.file("sequences", job.sequences)
     domains = inputs.file("domains", job.domains) if job.domains else None
-    piece = build_network(graph, interactions, sequences, [inputs.file("avoid", path) for path in job.avoid])
+    piece = yield from build_network(graph, interactions, sequences, [inputs.file("avoid", path) for path in job.avoid])
     if domains and job.needs_domains:
-        piece = restrict_to_domains(graph, piece, domains)
+        piece = yield from restrict_to_domains(graph, piece, domains)
     network = Network.stored_in(piece)
     _check_domain_weight(job, network)
     proteins = list(read_sequences(network.proteins.path))
@@ -34,7 +34,7 @@ def evaluate(graph: Graph, job: EvaluateJob, inputs: Inputs, folder: Path) -> di
     repeats = add_repeats(graph, job, network, rewired=False)
     if "rewired" in job.null:
         repeats += add_repeats(graph, job, network, rewired=True)
-    graph.compute("Drawing negatives")
+    yield Stage("Drawing negatives")
 
     n_proteins = len(proteins)
     kernels = {
@@ -46,7 +46,7 @@ def evaluate(graph: Graph, job: EvaluateJob, inputs: Inputs, folder: Path) -> di
         for repeat in repeats
         for added in add_cross_validations(graph, job, repeat, kernels, n_proteins=n_proteins)
     ]
-    graph.compute("Cross-validating")
+    yield Stage("Cross-validating", heavy=True)
 
     gather.write_result_tables(folder, job.name, proteins, cross_validations)
     unused = Omission(

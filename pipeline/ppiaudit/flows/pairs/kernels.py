@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from ppiaudit.flows.graph import Graph
+from ppiaudit.flows.graph import IDLE_WORKER_BYTES, Graph, Memory
 from ppiaudit.flows.pairs.domains import read_hits
 from ppiaudit.flows.pairs.network import Network
 from ppiaudit.pairs.models import MODELS
@@ -20,10 +20,19 @@ from ppiaudit.store.arrays import BLOCK, check_kernel_is_whole, create_kernel, w
 from ppiaudit.store.keys import HashedFile, Piece
 from ppiaudit.store.tables import TableWriter, read_sequences, read_table
 
+BYTES_PER_PROTEIN = 40_000  # 3-mer counts, and their copies while they are scaled
+
 
 def add_kernel(graph: Graph, network: Network, model: str, *, n_proteins: int, weight: DomainWeight) -> Piece:
     domain_inputs: dict[str, Any] = {} if MODELS[model].features else {"domains": network.domains, "weight": weight}
-    features = graph.add("features", store_features, model=model, proteins=network.proteins, **domain_inputs)
+    features = graph.add(
+        "features",
+        store_features,
+        memory=Memory(IDLE_WORKER_BYTES + BYTES_PER_PROTEIN * n_proteins),
+        model=model,
+        proteins=network.proteins,
+        **domain_inputs,
+    )
     blocks = combinations_with_replacement(range(math.ceil(n_proteins / BLOCK)), 2)
     return graph.add_in_parts(
         "kernel",

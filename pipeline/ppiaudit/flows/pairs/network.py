@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ppiaudit.errors import InputError
-from ppiaudit.flows.graph import Graph
+from ppiaudit.flows.graph import Graph, Stage, Stages
 from ppiaudit.flows.pairs.domains import add_domain_hits, read_hits, write_hits
 from ppiaudit.flows.pairs.shards import add_shards, read_shards
-from ppiaudit.formats.fasta import read_fasta
+from ppiaudit.formats.domains import is_profile_library
+from ppiaudit.formats.fasta import accession_in, read_fasta
 from ppiaudit.omissions import Omission, few
 from ppiaudit.pairs import cleaning
 from ppiaudit.pairs.network import Pairs
@@ -43,7 +44,9 @@ class Network:
         )
 
 
-def build_network(graph: Graph, interactions: HashedFile, sequences: HashedFile, avoid: list[HashedFile]) -> Piece:
+def build_network(
+    graph: Graph, interactions: HashedFile, sequences: HashedFile, avoid: list[HashedFile]
+) -> Stages[Piece]:
     avoid_shards = [add_shards(graph, file) for file in avoid]
     piece = graph.add(
         "join-sequences",
@@ -53,19 +56,22 @@ def build_network(graph: Graph, interactions: HashedFile, sequences: HashedFile,
         avoid_shards=avoid_shards,
         files=[interactions, sequences, *avoid],
     )
-    graph.compute("Reading inputs")
+    yield Stage("Reading inputs")
     return piece
 
 
-def restrict_to_domains(graph: Graph, network: Piece, domains: HashedFile) -> Piece:
+def restrict_to_domains(graph: Graph, network: Piece, domains: HashedFile) -> Stages[Piece]:
     hits = add_domain_hits(graph, domains, Network.stored_in(network).proteins)
     piece = graph.add("join-domains", join_domains, network=network, hits=hits, file=domains)
-    graph.compute("Finding domains")
+    yield Stage("Finding domains", heavy=is_profile_library(domains.path))
     return piece
 
 
 def store_sequences(folder: Path, *, file: HashedFile) -> None:
     sequences = read_fasta(file.path)
+    for name, sequence in list(sequences.items()):
+        if sequences.setdefault(accession := accession_in(name), sequence) != sequence:
+            raise InputError(f"{file.path}: {accession} has two different sequences. Keep one.")
     _write_sequences(folder, sequences, sorted(sequences))
 
 

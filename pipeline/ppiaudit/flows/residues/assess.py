@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ppiaudit.flows.flow import Flow, Inputs
-from ppiaudit.flows.graph import Graph
+from ppiaudit.flows.graph import Graph, Stage, Stages
 from ppiaudit.flows.residues.comparison import SINGLE_COMPLEX, add_comparison
 from ppiaudit.flows.summary import write_summary
 from ppiaudit.jobs.residues import AssessJob
@@ -28,9 +28,9 @@ from ppiaudit.store.tables import TableWriter, read_omissions, read_table, write
 PAIRED_METRICS = ("auc", "ap", "mcc", "aucc")
 
 
-def assess_predictors(graph: Graph, job: AssessJob, inputs: Inputs, folder: Path) -> dict[str, Any]:
+def assess_predictors(graph: Graph, job: AssessJob, inputs: Inputs, folder: Path) -> Stages[dict[str, Any]]:
     comparison = add_comparison(graph, job, inputs)
-    graph.compute("Reading inputs")
+    yield Stage("Reading inputs")
     predictors = read_table(comparison.path, schemas.PREDICTORS).to_pylist()
     pieces = {
         predictor["model"]: graph.add(
@@ -46,7 +46,7 @@ def assess_predictors(graph: Graph, job: AssessJob, inputs: Inputs, folder: Path
         )
         for number, predictor in enumerate(predictors)
     }
-    graph.compute("Measuring")
+    yield Stage("Measuring", heavy=True)
 
     labels = read_labels(comparison.path)
     residues = residue_columns(labels).filter(labels.annotated)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ppiaudit.errors import InputError
 from ppiaudit.flows.flow import Flow, Inputs
-from ppiaudit.flows.graph import Graph
+from ppiaudit.flows.graph import Graph, Stage, Stages
 from ppiaudit.flows.homology import find_homologues
 from ppiaudit.flows.residues.candidates import add_candidates
 from ppiaudit.flows.summary import write_summary
@@ -30,10 +30,10 @@ from ppiaudit.store.tables import read_omissions, read_table, write_omissions, w
 LABELS_TSV, SEQUENCES_FASTA = "labels.tsv", "sequences.fasta"
 
 
-def build(graph: Graph, job: BuildJob, inputs: Inputs, folder: Path) -> dict[str, Any]:
+def build(graph: Graph, job: BuildJob, inputs: Inputs, folder: Path) -> Stages[dict[str, Any]]:
     table = inputs.file("homology table", job.homology_table) if job.homology_table else None
     piece, other_files = add_candidates(graph, job, inputs)
-    graph.compute("Reading structures")
+    yield Stage("Reading structures", heavy=True)
     candidates = read_marked(piece.path, schemas.CANDIDATES, Protein)
     whole = [protein for protein in candidates if not protein.dropped]
     searched = HashedFile.of(piece.path / schemas.PROTEINS.file_name)
@@ -41,7 +41,7 @@ def build(graph: Graph, job: BuildJob, inputs: Inputs, folder: Path) -> dict[str
 
     hits, method, in_search = Hits.of([]), None, list[Omission]()
     if n_training or (len(whole) > 1 and not job.keep_redundant):
-        hits, method, in_search = find_homologues(graph, searched, engine=job.homology, table=table)
+        hits, method, in_search = yield from find_homologues(graph, searched, engine=job.homology, table=table)
     thinned = thin(whole, hits, n_training, keep_redundant=job.keep_redundant, sample=job.sample, seed=job.seed)
     kept = [protein for protein in thinned if not protein.dropped]
     if not kept:

@@ -29,12 +29,12 @@ def add_candidates(graph: Graph, job: BuildJob, inputs: Inputs) -> tuple[Piece, 
     additives = inputs.file("additives", job.additives) if job.additives else None
     sources: dict[Path, Piece] = {}
     others = []
-    for path in job.structures:
-        for file in inputs.files("structures", path):
+    for location in job.structures:
+        for file in inputs.files("structures", location):
             if STRUCTURE_NAME.search(file.path.name):
                 options: dict[str, Any] = {"name": file.path.name, "additives": additives, "predicted": job.predicted}
                 sources[file.path] = graph.add("find-contacts", store_structure, file=file, **options)
-            elif path.is_dir():
+            elif inputs.path_of(location).is_dir():
                 others.append(file.path.name)
             else:
                 sources[file.path] = graph.add("read-biolip", store_biolip, file=file)

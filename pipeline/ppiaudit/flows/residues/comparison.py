@@ -9,7 +9,8 @@ from ppiaudit.flows.flow import Inputs
 from ppiaudit.flows.graph import Graph
 from ppiaudit.formats.residue_labels import read_labels
 from ppiaudit.formats.residue_scores import ONLY, names_in, read_scores
-from ppiaudit.jobs.residues import AssessJob, split_name
+from ppiaudit.jobs.locations import split_name
+from ppiaudit.jobs.residues import AssessJob
 from ppiaudit.omissions import Omission
 from ppiaudit.residues.labels import Labels, merge_labels, relabelled
 from ppiaudit.residues.predictions import RANDOM, compare_on_common_proteins
@@ -24,8 +25,8 @@ SINGLE_COMPLEX = "single_complex.parquet"
 
 
 def add_comparison(graph: Graph, job: AssessJob, inputs: Inputs) -> Piece:
-    def add_labels(role: str, partner: str | None, path: Path) -> Piece:
-        file = inputs.file(role, path)
+    def add_labels(role: str, partner: str | None, location: str) -> Piece:
+        file = inputs.file(role, location)
         return graph.add(
             "read-labels", store_labels, file=file, path=str(file.path), partner=partner, target=job.target
         )
@@ -33,8 +34,8 @@ def add_comparison(graph: Graph, job: AssessJob, inputs: Inputs) -> Piece:
     labels = [add_labels("labels", name and name.lower(), path) for name, path in map(split_name, job.labels)]
     single = job.single_complex_labels and add_labels("single-complex labels", job.target, job.single_complex_labels)
     predictions = []
-    for name, path in map(split_name, job.predictions):
-        files = inputs.files("predictions", path)
+    for name, location in map(split_name, job.predictions):
+        files, path = inputs.files("predictions", location), inputs.path_of(location)
         batches = (files[first : first + FILES_PER_TASK] for first in range(0, len(files), FILES_PER_TASK))
         # A file's name can be its protein's id, so paths are part of the key.
         pieces = [

@@ -48,7 +48,7 @@ def evaluation_page(results: PairResults) -> Page:
 
     return Page(
         "evaluate.html",
-        f"Pair evaluation of {Path(results.manifest['options']['interactions']).name}",
+        f"Pair evaluation of {Path(results.manifest['inputs'][0]['path']).name.rpartition('#')[2]}",
         finding(results),
         cautions(results),
         [auc_table(stratum) for stratum in strata],
