@@ -8,6 +8,8 @@ import sys
 
 import pytest
 
+from support import as_set, degree_of, ppiaudit, random_protein, rows_of, write_structure
+
 
 def read_tsv(path):
     return [line.split("\t") for line in path.read_text().splitlines()]
@@ -102,9 +104,12 @@ def test_negatives_name_the_hub_that_cannot_be_matched(command, tmp_path):
 
 def test_negatives_replace_only_earlier_negatives(command, network, tmp_path):
     out, before = tmp_path / "negatives.tsv", network.interactions.read_text()
-    for target, status in [(out, 0), (out, 0), (network.interactions, 2), (network.fasta, 2)]:
+    (curated := tmp_path / "curated.tsv").write_text("protein_a\tprotein_b\tlabel\nP0001\tP0002\t0\n")
+    assert command("pairs", "negatives", network.interactions, "--method", "fold-balanced", "--out", out)[0] == 0
+    for target, status in [(out, 0), (network.interactions, 2), (curated, 2), (tmp_path, 2)]:
         assert command("pairs", "negatives", network.interactions, "--out", target)[0] == status
     assert network.interactions.read_text() == before
+    assert not (tmp_path / "negatives.folds.tsv").exists()
 
 
 def test_an_avoid_list_with_other_ids_is_refused(command, network, tmp_path):

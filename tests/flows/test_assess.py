@@ -7,7 +7,7 @@ from ppiaudit.errors import InputError
 from ppiaudit.flows import runner
 from ppiaudit.flows.demo import prepare_residue_demo
 from ppiaudit.jobs.residues import AssessJob
-from ppiaudit.report.assess.finding import cautions, on_confusion
+from ppiaudit.report.assess.finding import cautions, finding, on_confusion
 from support import rows_of
 
 
@@ -30,6 +30,18 @@ def test_each_synthetic_predictor_is_caught_confusing_what_it_was_made_to(run, s
     }
     found = {model: [name for name in ("DNA", "RNA", "ligands") if name in text] for model, text in confused.items()}
     assert found == {"specific": [], "confuses-nucleic": ["DNA", "RNA"], "any-site": ["DNA", "RNA", "ligands"]}
+
+
+def test_a_predictor_of_the_wrong_partner_is_called_out_and_no_interval_gives_no_verdict(run, synthetic, tmp_path):
+    rows = [line.split("\t") for line in synthetic[0].read_text().splitlines()[1:]]
+    (wrong := tmp_path / "finder.csv").write_text(
+        "id,position,score\n" + "".join(f"{r[0]},{r[1]},{r[4]}\n" for r in rows)
+    )
+    results = run(labels=synthetic[:1], predictions=[wrong])
+    assert "finder mistakes residues" in finding(results)[1]
+    assert "chance; it confuses its target with residues that bind DNA (100%)" in on_confusion(results, "finder")
+    results = run(labels=synthetic[:1], predictions=synthetic[1:], resamples=0)
+    assert "clearly" not in " ".join([*finding(results), on_confusion(results, "specific")])
 
 
 def test_row_order_does_not_matter(run, synthetic):

@@ -49,6 +49,9 @@ def test_homologues_and_training_proteins_are_removed(run, structures, tmp_path,
 def test_the_users_table_replaces_the_search(run, structures, tmp_path):
     (table := tmp_path / "blast.tsv").write_text("one_A\ttwo_A\t31.0\t80\t55\t0\t1\t80\t3\t82\t1e-9\t50\n")
     assert kept(run(structures=[structures], homology_table=table)) == ["cousin_A", "one_A", "three_A"]
+    (training := tmp_path / "training.fasta").write_text(f">seen\n{TWO[1:]}\n")
+    with pytest.raises(InputError, match="names no training protein"):
+        run(structures=[structures], homology_table=table, training=[training])
     table.write_text("x\ty\t31.0\t80\t55\t0\t1\t80\t3\t82\t1e-9\t50\n")
     with pytest.raises(InputError, match="No row of"):
         run(structures=[structures], homology_table=table)
@@ -62,7 +65,10 @@ def test_unreadable_structures_are_listed_and_the_rest_go_on(run, structures):
         "notes.md": "x",
     }.items():
         (structures / name).write_text(content)
+    (structures / "gone.pdb").symlink_to("nowhere")
+    (structures / "loop").symlink_to(structures)
     results = run(structures=[structures], keep_redundant=True, sample=3)
+    assert left_out(results)["it cannot be opened"].names == ("gone.pdb",)
     unreadable = left_out(results)["it cannot be read as PDB or mmCIF"].names
     assert [name.split(":")[0] for name in unreadable] == ["cut.cif", "empty.pdb", "plain.cif.gz"]
     assert left_out(results)["not named as a PDB or mmCIF file"].names == ("notes.md",)

@@ -135,6 +135,7 @@ def test_a_hub_that_cannot_be_balanced_costs_every_protocol_the_same_positives(r
     results = run(model=[])
     (unmatched,) = [omission for omission in results.omissions if omission.source == "network"]
     assert unmatched.names[0] == "P0000"
+    assert cautions(results)[0].startswith(f"Balancing cost {unmatched.count} positives")
     kept = [
         pairs_of(rows_of(tmp_path / "out/pairs.parquet", label=1, negatives=name))
         for name in results.distinct("negatives")

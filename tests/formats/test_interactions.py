@@ -25,6 +25,8 @@ def read(tmp_path, content, name="pairs.txt"):
         "NA 001\tinteracting\n1E5 NA\tinteracting\n",
         "\ufeffprotein_a,protein_b\r\nNA,001\r\n,\r\n\r\n1E5,NA\r\n",
         "NA,001,1E+00\n1E5,NA,+1\n",
+        "# edges from BioGRID mapped to UniProt\nNA 001\n1E5 NA\n",
+        "protein_a|protein_b|source\nNA|001|x\n1E5|NA|x\n",
         "NA;001;\r1E5;NA;\r",
         '"Protein A";"Protein B";"Label"\n"NA";"001";1,0\n"1E5";"NA";TRUE\n',
         "prey\tscore\tbait\nNA\t0.5\t001\n1E5\t\tNA\n",
@@ -48,6 +50,10 @@ def test_ids_that_look_like_column_names_are_ids(tmp_path):
     assert len(read(tmp_path, "protein1 protein2\nprotein1 protein3\n")[0]) == 2
 
 
+def test_bars_in_ids_are_not_separators(tmp_path):
+    assert read(tmp_path, "sp|P1|A sp|P2|B interacting\n")[0] == [("sp|P1|A", "sp|P2|B", True)]
+
+
 def test_what_is_passed_over_is_counted(tmp_path):
     rows, counts = read(tmp_path, "# note\nid1\tid2\tlabel\tpmid\nA\tB\t0\t7\nA\t-\t1\t7\n\tB\t1\t7\nC\tA\t1\t7\n")
     assert rows == [("A", "B", False), ("A", "C", True)]
@@ -69,6 +75,10 @@ def test_what_is_passed_over_is_counted(tmp_path):
         ("protein_a,protein_b,truth\nA,B,1\nC,D,0\n", "'truth' holds only yes/no"),
         ("protein_a,gene_a,protein_b\nA,a,B\n", "could each be the first protein"),
         ("A\tB\nprotein_a\tprotein_b\nC\tD\n", "line 1: .* above the header"),
+        ("V1\tV2\n" + "Q1\tQ2\n" * 6, "looks like a header"),
+        ("0,1\n" + "EGFR,SRC\n" * 6, "looks like a header"),
+        ("host virus\n" + "EGFR SRC\n" * 6, "looks like a header"),
+        ("protein_a,protein_b,binds\nA,B,Y\nC,D,NA\nE,F,N\n", "'binds' holds only yes/no"),
         ("left\tright\n" + "P1\tP2\n" * 6, "looks like a header"),
         ("A\tB\n".encode("utf-16"), "not UTF-8"),
         (gzip.compress(b"A\tB\n"), "end its name in .gz"),

@@ -107,7 +107,7 @@ def test_a_separate_cluster_with_tls_gives_the_local_result_though_a_worker_is_k
     assert finished(out).items() >= done_before.items()
 
 
-def test_a_killed_client_leaves_no_lock_or_process_and_its_work_is_not_redone(start, long_study, tmp_path):
+def test_a_killed_client_leaves_no_lock_or_process_and_no_work_to_redo(start, long_study, tmp_path):
     (study, clean), out = long_study, tmp_path / "out"
     client = start("ppiaudit", "run", study, "--out", out)
     wait_until(lambda: len(finished(out)) >= 3)

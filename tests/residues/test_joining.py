@@ -38,7 +38,10 @@ def test_labels_are_merged_for_the_targets_proteins():
 
 
 def test_the_nucleic_target_is_dna_and_rna_together():
-    labels, _ = merge_labels([("dna", [track("a", "100")]), ("rna", [track("a", "010")])], "nucleic")
+    labels, _ = merge_labels(
+        [("dna", [track("a", "100")]), ("rna", [track("a", "010")]), ("rna", [track("a", "XXX")])], "nucleic"
+    )
+    assert labels.annotated.all()
     assert {partner: flags.tolist() for partner, flags in labels.binds.items()} == {"nucleic": [True, True, False]}
 
 

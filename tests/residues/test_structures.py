@@ -73,6 +73,15 @@ def test_a_character_that_shifts_an_atoms_columns_is_refused(tmp_path):
         read_entry(path)
 
 
+@pytest.mark.parametrize("name", ["2oob.pdb", "2oob.cif"])
+def test_a_file_that_is_cut_before_the_partner_is_refused(data, tmp_path, name):
+    lines = (data / "residues/structures" / name).read_text().splitlines(keepends=True)
+    first_of_partner = next(n for n, line in enumerate(lines) if line.startswith("ATOM") and " MET B " in line)
+    (tmp_path / name).write_text("".join(lines[:first_of_partner]))
+    with pytest.raises(Unusable, match="cut short"):
+        read_entry(tmp_path / name)
+
+
 def all_pairs_sites(path):
     """By chain, the (sequence position, partner) of each contact, from gemmi's own assemblies and every distance."""
     structure = gemmi.read_structure(str(path))

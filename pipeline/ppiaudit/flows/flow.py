@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -26,19 +26,37 @@ class Inputs:
         self.listed.append({"role": role, "path": location, "sha256": hashed.key, "bytes": hashed.size})
         return hashed
 
-    def files(self, role: str, location: str) -> list[HashedFile]:
-        """The file at `location`, or all that are not hidden below it. A folder is listed as one input."""
+    def files(self, role: str, location: str, *, unopened: list[Path] | None = None) -> list[HashedFile]:
+        """The file at `location`, or all that are not hidden below it. A folder is listed as one input.
+
+        A file below that cannot be opened is an error, unless there is a list `unopened` to add it to.
+        """
         if not (path := self.path_of(location)).is_dir():
             return [self.file(role, location)]
-        below = sorted(file for file in path.rglob("*") if file.is_file())
-        visible = [file for file in below if not any(part.startswith(".") for part in file.relative_to(path).parts)]
-        if not visible:
+        hashed, listing = [], ""
+        for file in _files_below(path):
+            try:
+                hashed.append(HashedFile.of(file))
+                listing += f"{hashed[-1].key}  {file.relative_to(path)}\n"
+            except InputError:
+                if unopened is None:
+                    raise
+                unopened.append(file)
+        if not hashed:
             raise InputError(f"The folder {path} has no files. Check the path.")
-        hashed = [HashedFile.of(file) for file in visible]
-        listing = "".join(f"{file.key}  {name.relative_to(path)}\n" for file, name in zip(hashed, visible, strict=True))
         digest, size = hashlib.sha256(os.fsencode(listing)).hexdigest(), sum(file.size for file in hashed)
         self.listed.append({"role": role, "path": location, "sha256": digest, "bytes": size, "files": len(hashed)})
         return hashed
+
+
+def _files_below(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """Links are followed, except round a loop."""
+    above = (*above, folder.resolve())
+    for path in sorted(path for path in folder.iterdir() if not path.name.startswith(".")):
+        if not path.is_dir():
+            yield path
+        elif path.resolve() not in above:
+            yield from _files_below(path, above)
 
 
 @dataclass(frozen=True)

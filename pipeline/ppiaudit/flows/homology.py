@@ -62,8 +62,8 @@ def store_search(folder: Path, *, proteins: HashedFile, method: str, first: int,
 
 def store_table_hits(folder: Path, *, table: HashedFile, proteins: HashedFile) -> None:
     ids = read_table(proteins.path, schemas.PROTEINS)["protein"].to_pylist()
-    alignments, omission = read_alignments(table.path, ids, [len(text) for text in _sequences(proteins)])
-    _store(folder, alignments, [omission])
+    alignments, omissions = read_alignments(table.path, ids, [len(text) for text in _sequences(proteins)])
+    _store(folder, alignments, omissions)
 
 
 def _search_with_mmseqs(sequences: Sequence[str], queries: range) -> list[Alignment]:

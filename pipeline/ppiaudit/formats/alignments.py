@@ -11,8 +11,10 @@ from ppiaudit.formats.text import parse_number, read_lines
 from ppiaudit.omissions import Omission, few
 from ppiaudit.proteins.homology import MAX_EVALUE, Alignment
 
+NEVER_NAMED = "in no row, not even against itself, so taken to have no homologue"
 
-def read_alignments(path: Path, ids: Sequence[str], lengths: Sequence[int]) -> tuple[list[Alignment], Omission]:
+
+def read_alignments(path: Path, ids: Sequence[str], lengths: Sequence[int]) -> tuple[list[Alignment], list[Omission]]:
     """The rows with E < 0.001, numbered as `ids`, in which an id may stand twice."""
     numbers = defaultdict(list)
     for number, name in enumerate(ids):
@@ -59,6 +61,9 @@ def read_alignments(path: Path, ids: Sequence[str], lengths: Sequence[int]) -> t
         for b, cover_b in covers(line, target, target_span)
         if evalue < MAX_EVALUE and a != b
     ]
-    return alignments, Omission(
-        "homology table", "an id is not among the proteins", "rows", n_unknown, tuple(sorted(unknown))
-    )
+    named = {name for row in rows for name in row[1:3]}
+    absent = tuple(name for name in ids if accession_in(name) not in named)
+    return alignments, [
+        Omission("homology table", "an id is not among the proteins", "rows", n_unknown, tuple(sorted(unknown))),
+        Omission("homology table", NEVER_NAMED, "proteins", len(absent), absent),
+    ]

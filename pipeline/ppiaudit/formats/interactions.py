@@ -10,14 +10,14 @@ import pyarrow as pa
 
 from ppiaudit.formats import biogrid
 from ppiaudit.formats.tables import Table, TableFormat, plain_name
-from ppiaudit.formats.text import first_lines, parse_number
+from ppiaudit.formats.text import MISSING, first_lines, parse_number
 from ppiaudit.omissions import Omission
 
 _STEM = "(?:protein|prot|gene|interactor|partner|node|item|uniprot|entrez|orf|symbol|name|accession|id)"
 PAIR_LIST = TableFormat(
     columns={
-        "first protein": f"{_STEM}+[a1]{_STEM}*|{_STEM}*(?:bait|source|from){_STEM}*",
-        "second protein": f"{_STEM}+[b2]{_STEM}*|{_STEM}*(?:prey|target|to){_STEM}*",
+        "first protein": (f"{_STEM}+[a1]{_STEM}*", f"{_STEM}*(?:bait|source|from){_STEM}*"),
+        "second protein": (f"{_STEM}+[b2]{_STEM}*", f"{_STEM}*(?:prey|target|to){_STEM}*"),
         "label": "labels?|class|y|(?:is)?interact(?:s|ing|ion)",
     },
     most_unnamed=3,
@@ -25,8 +25,10 @@ PAIR_LIST = TableFormat(
     "other columns need a header with protein_a and protein_b",
 )
 LABELS = {
-    **dict.fromkeys(["1", "true", "yes", "positive", "pos", "interacting"], True),
-    **dict.fromkeys(["0", "-1", "false", "no", "negative", "neg", "non-interacting", "noninteracting"], False),
+    **dict.fromkeys(["1", "true", "yes", "y", "t", "positive", "pos", "interacting"], True),
+    **dict.fromkeys(
+        ["0", "-1", "false", "no", "n", "f", "negative", "neg", "non-interacting", "noninteracting"], False
+    ),
 }
 # Columns by which databases mark genetic interactions, other kinds of partner and non-interactions.
 QUALIFIERS = "experimentalsystem(?:type)?|interactiontypes?|negative"
@@ -85,7 +87,7 @@ class InteractionFile:
             if label is None:
                 raise table.error(number, f"{cells[table.position['label']]!r} is not a label")
             for place, seen in labels_seen.items():
-                if None not in seen:
+                if None not in seen and cells[place].upper() not in MISSING:
                     seen.add(_label(cells[place]))
             yield (a, b, label) if a <= b else (b, a, label)
         for place, seen in labels_seen.items():

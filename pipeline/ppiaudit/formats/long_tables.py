@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from Bio.Data.IUPACData import protein_letters_3to1_extended
 
-from ppiaudit.formats.tables import PEEK, Table, TableFormat, plain_name
+from ppiaudit.formats.tables import Table, TableFormat, plain_name
 from ppiaudit.formats.text import MISSING, parse_position
 from ppiaudit.omissions import Omission
 from ppiaudit.residues.tracks import UNKNOWN_LETTER, Track
@@ -25,6 +25,7 @@ LONG_TABLE = TableFormat(
     most_unnamed=0,
     expected="a header with id and position, and then a row per residue",
 )
+ROWS_LOOKED_AT = 20_000  # to tell what a column holds
 LONGEST_PROTEIN = 100_000
 
 
@@ -32,14 +33,22 @@ class LongTable:
     def __init__(self, path: Path) -> None:
         self.table = Table(path, LONG_TABLE)
         self.columns = {name: place for place, name in self.table.unused.items() if plain_name(name) != "unnamed0"}
+        self._first_rows = [row for _, row in islice(self.table, ROWS_LOOKED_AT)]
         if len({*self.table.unused.values()}) < len(self.table.unused):
             raise self.table.error(self.table.header_line, "two columns have the same name", "Rename one")
 
     def holds_words(self, column: str) -> bool:
         """Whether the column's first rows have text and no number, as one of remarks or chain names does."""
-        cells = [row[self.columns[column]] for _, row in islice(self.table, PEEK)]
+        cells = self._first_cells(column)
         has_words = any(cell.upper() not in MISSING for cell in cells)
         return has_words and not any(re.fullmatch(r"[-+−\d.,eE]*\d", cell) for cell in cells)
+
+    def holds_marks(self, column: str) -> bool:
+        """Whether the column's first rows have only 0, 1 and 2, as labels and calls do."""
+        return all(cell.upper() in MISSING or parse_position(cell) in (0, 1, 2) for cell in self._first_cells(column))
+
+    def _first_cells(self, column: str) -> list[str]:
+        return [row[self.columns[column]] for row in self._first_rows]
 
     def read(self, parsers: Mapping[str, Callable[[str], float]], expected: str) -> dict[str, list[Track]]:
         """The tracks of each column in `parsers`. Rows may come in any order; a position with none is NaN."""

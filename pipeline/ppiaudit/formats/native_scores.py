@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import TypeVar
 
 from ppiaudit.formats.long_tables import one_letter
@@ -54,7 +55,8 @@ def disordpbind(lines: Lines, target: Partner) -> Rows:
 def numbered_rows(lines: Lines, target: Partner) -> Rows:
     """CAID's `position letter score call`, or any of its columns in that order, with a score or a call at least."""
     rows = [(number, split_cells(line)) for number, line in lines]
-    if len(rows) > 1 and all(re.fullmatch(rf"{place},[^,]+", line.strip()) for place, (_, line) in enumerate(lines, 1)):
+    before_comma = [int(found[1]) for _, line in lines if (found := re.fullmatch(r"\s*(\d+),[^,]+", line))]
+    if len(before_comma) == len(rows) > 1 and all(a < b for a, b in pairwise(before_comma)):
         rows = [(number, line.strip().split(",")) for number, line in lines]  # positions, not decimal commas
     first = rows[0][1]
     has_position = len(first) > 1 and first[0].isdecimal()

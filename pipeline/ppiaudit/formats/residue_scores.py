@@ -17,7 +17,7 @@ from ppiaudit.omissions import Omission
 from ppiaudit.residues.tracks import Partner, Track
 
 ONLY = ""  # the column name of a file that holds one predictor
-SCORE_NAMES = ("score", "probability", "propensity", "prediction", "call")  # likeliest first
+SCORE_NAMES = ("score", "probability", "prob", "propensity", "prediction", "pred", "call")  # likeliest first
 HEADER_WORD = "pos|position|index|res|residue|aa|call|" + "|".join(SCORE_NAMES)
 
 
@@ -62,13 +62,20 @@ def names_in(path: Path) -> tuple[str, ...]:
 
 def _read_long_table(path: Path, target: Partner) -> tuple[dict[str, list[Track]], list[Omission]]:
     table = LongTable(path)
-    names = [name for name in table.columns if not re.search("labels?$", plain_name(name))]
+    names = [
+        name for name in table.columns if not re.search("labels?$", plain_name(name)) and not table.holds_words(name)
+    ]
+    graded = [name for name in names if not table.holds_marks(name)]
     for_target = [name for name in names if partner_in(name) == target]
     scores = [name for word in SCORE_NAMES for name in names if plain_name(name) == word]
-    others = [name for name in names if not partner_in(name) and name not in scores and not table.holds_words(name)]
-    # Beside a column called score, others are its by-products. Otherwise each is a predictor, and one named after a
-    # partner holds that partner's labels.
-    only = (scores or ([] if others else for_target))[:1]
+    others = [name for name in names if not partner_in(name) and name not in scores]
+    # Beside the target's scores, or a column called score, others are by-products. Otherwise each is a predictor, and
+    # one of 0 and 1 that is named after a partner holds its labels.
+    only = [name for name in (*for_target, *scores) if name in graded][:1]
+    if not only and others:
+        others = scores + others
+    else:
+        only = only or (scores + for_target)[:1]
     if not only and not others:
         raise table.table.error(table.table.header_line, "no column holds scores", "Name one score")
     columns = table.read(dict.fromkeys(only or others, parse_number), "a number")

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from ppiaudit.formats.text import open_bytes
-from ppiaudit.omissions import Omission
+from ppiaudit.omissions import Omission, few
 from ppiaudit.residues.additives import ADDITIVES, GLYCAN_SUGARS
 from ppiaudit.residues.chains import BIT, OBSERVED, Chain
 from ppiaudit.residues.contacts import Molecule, find_contacts
@@ -102,6 +102,7 @@ def read_entry(path: Path, *, additives: Collection[str] = ADDITIVES, predicted:
             tuple(sorted(passed_over)),
         ),
         Omission("structures", "glycosylation, not counted as ligands", "sugars", len(ignored), (entry,)),
+        Omission("structures", "zero occupancy", "atoms", sum(at.atom.occ <= 0 for at in structure[0].all()), (entry,)),
         Omission("structures", "not the entry's first", "models", len(structure) - 1, (entry,)),
         Omission("structures", "in no biological assembly", "chains", len(outside), tuple(outside)),
     ]
@@ -123,6 +124,7 @@ def _parse(path: Path) -> tuple[gemmi.Structure, dict[str, tuple[str, ...]]]:
         structure.assign_label_seq_id()
     except (ValueError, RuntimeError, IndexError) as error:
         raise Unusable("it cannot be read as PDB or mmCIF", str(error)[:200]) from None
+    _check_is_whole(structure, content)
     structure.remove_hydrogens()
     structure.remove_waters()
     structure.remove_empty_chains()
@@ -135,6 +137,19 @@ def _parse(path: Path) -> tuple[gemmi.Structure, dict[str, tuple[str, ...]]]:
         if database.upper() in ("UNP", "SWS", "TREMBL") and accession and accession not in accessions.get(entity, ()):
             accessions[entity] = (*accessions.get(entity, ()), accession)
     return structure, accessions
+
+
+def _check_is_whole(structure: gemmi.Structure, content: bytes) -> None:
+    """Without its partner's atoms, a binding site would be labelled as none."""
+    present = {name for chain in structure[0] for name in (chain.name, *(s.subchain_id() for s in chain.subchains()))}
+    molecules = [entity for entity in structure.entities if entity.entity_type != gemmi.EntityType.Water]
+    listed = {name for entity in molecules for name in entity.subchains or [entity.name] * bool(entity.full_sequence)}
+    listed |= {name for assembly in structure.assemblies for part in assembly.generators for name in part.chains}
+    reason = "it is cut short, or lacks atoms for a molecule that its header lists"
+    if lacking := listed - present:
+        raise Unusable(reason, few(sorted(lacking)))
+    if content.startswith(b"HEADER") and not re.search(rb"^END\s*$", content, re.MULTILINE):
+        raise Unusable(reason, "no END line")
 
 
 def _placements(structure: gemmi.Structure) -> Iterator[list[tuple[str, gemmi.Transform]]]:

@@ -13,7 +13,7 @@ from ppiaudit.errors import InputError
 from ppiaudit.formats.text import read_lines
 from ppiaudit.omissions import Omission
 
-SEPARATORS = ("\t", ",", ";", "|", " ")  # the last stands for any run of white space
+SEPARATORS = ("\t", ",", ";", " ", "|")  # the space stands for any run of white space
 PEEK = 50  # lines from which the layout is worked out
 
 Line = tuple[int, str]
@@ -94,6 +94,8 @@ class Table:
                 if not position:
                     continue
                 others = [_split(text, separator) for _, text in head if text != line and not _is_comment(text)]
+                if _is_comment(line) and len(header) > max(map(len, others), default=0) and separator == " ":
+                    continue  # a sentence that happens to hold such words
                 ids = [header[place] for place in list(position.values())[:2]]
                 if any(sum(name in cells for name in ids) == 1 for cells in others):
                     continue  # ids that only look like column names, such as protein1 and protein2
@@ -139,8 +141,7 @@ class Table:
             number, text = data[0]
             raise self.error(number, f"{self.width} column(s) and no known header in {text[:60]!r}")
         self.position = {role: place for place, role in enumerate(list(self.format.columns)[: self.width])}
-        numbered = [[bool(re.search(r"\d", cell)) for cell in cells[:2]] for cells in rows]
-        if len(rows) > 5 and len(rows[0]) == self.width and not any(numbered[0]) and all(map(all, numbered[1:])):
+        if len(rows) > 5 and len(rows[0]) == self.width and _stands_out([cells[:2] for cells in rows]):
             cause = f"{data[0][1][:60]!r} looks like a header, but its column names are not known"
             raise self.error(data[0][0], cause)
 
@@ -151,6 +152,18 @@ def plain_name(heading: str) -> str:
 
 def _is_comment(line: str) -> bool:
     return line.startswith("#")
+
+
+def _stands_out(rows: list[list[str]]) -> bool:
+    """Whether the first row's ids are unlike all the others, as names that R, pandas or a person gave columns are."""
+    first, others = rows[0], [cell for cells in rows[1:] for cell in cells]
+    if first in (["V1", "V2"], ["X1", "X2"], ["p1", "p2"], ["A", "B"], ["0", "1"]):
+        alike = f"{first[0][0]}\\d+" if len(first[0]) == 2 else r"\d" if first[0] == "0" else "[A-Z]"
+        return not any(re.fullmatch(alike, cell) for cell in others)
+    return any(
+        not any(re.search(trait, cell) for cell in first) and all(re.search(trait, cell) for cell in others)
+        for trait in (r"\d", "[A-Z]")
+    )
 
 
 def _counts_up(rows: list[list[str]]) -> bool:

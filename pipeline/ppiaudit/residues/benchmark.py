@@ -24,7 +24,7 @@ Placed = tuple[Chain, NDArray[np.int64]]
 
 @dataclass(frozen=True)
 class Protein:
-    """`marks` is the union over `chains`, and `single_marks` is from one of them. `dropped` is why it is out."""
+    """`marks` is the union over `chains`, and `single_marks` is from those of one entry. `dropped` is why it is out."""
 
     id: str
     accession: str | None
@@ -141,15 +141,14 @@ def _group_by_own_sequence(longest_first: list[Chain]) -> Iterator[list[Placed]]
 def _merged(
     name: str, accession: str | None, sequence: str, placed: list[Placed], seed: int, *, is_full: bool
 ) -> Protein:
-    by_chain: defaultdict[str, Marks] = defaultdict(lambda: np.zeros(len(sequence), np.uint8))
+    by_entry: defaultdict[str, Marks] = defaultdict(lambda: np.zeros(len(sequence), np.uint8))
     for chain, places in placed:
-        by_chain[chain.id][places[places >= 0]] |= chain.marks[places >= 0]
-    names = sorted(by_chain)
-    complexed = [chain for chain in names if (by_chain[chain] & BIT["protein"]).any()] or names
-    single = complexed[stream(seed, "single complex", name).integers(len(complexed))]
-    union = np.bitwise_or.reduce(list(by_chain.values()))
+        by_entry[chain.entry][places[places >= 0]] |= chain.marks[places >= 0]
+    complexes = sorted(entry for entry, marks in by_entry.items() if (marks & BIT["protein"]).any()) or sorted(by_entry)
+    single = by_entry[complexes[stream(seed, "single complex", name).integers(len(complexes))]]
+    union, chains = np.bitwise_or.reduce(list(by_entry.values())), tuple(sorted({chain.id for chain, _ in placed}))
     has_interfaces = any(chain.has_interfaces for chain, _ in placed)
-    return Protein(name, accession, is_full, sequence, tuple(names), union, by_chain[single], has_interfaces)
+    return Protein(name, accession, is_full, sequence, chains, union, single, has_interfaces)
 
 
 def _flaw(protein: Protein, fragments: Collection[str]) -> str | None:

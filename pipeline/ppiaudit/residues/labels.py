@@ -72,8 +72,8 @@ def merge_labels(
             )
         for name, track in joined.tracks.items():
             sequences[name] = agreed_sequence(name, sequences[name], track)
-            # In a table, a protein that another partner's column leaves wholly empty is absent from it.
-            if partner == target or not np.isnan(track.values).all():
+            # In a table, a protein that a column leaves wholly empty is absent from it.
+            if not np.isnan(track.values).all():
                 annotated[place[name]] &= ~np.isnan(track.values)
                 binds[partner][place[name]] |= track.values == 1
                 listed[partner].add(name)
@@ -81,6 +81,8 @@ def merge_labels(
         omissions.append(
             Omission(f"{partner} labels", "not among the target's proteins", "proteins", len(strangers), strangers)
         )
+    for name in sequences.keys() - listed.pop(target):
+        annotated[place[name]] = False
     for partner, names in listed.items():
         absent = tuple(name for name in sequences if name not in names)
         omissions.append(

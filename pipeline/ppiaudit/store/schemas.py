@@ -150,7 +150,7 @@ BENCHMARK_PROTEINS = Schema(
         Column("length", _int, "Its number of residues."),
         Column("observed", _int, "How many of them are seen in some chain."),
         *(Column(partner, _int, f"How many bind {partner} in some chain.") for partner in BIT),
-        Column("protein_in_single_complex", _int, "How many bind protein in one chain, chosen at random."),
+        Column("protein_in_single_complex", _int, "How many bind protein in one entry, chosen at random."),
     ),
 )
 
@@ -250,7 +250,7 @@ CANDIDATES = Schema(
         *_CANDIDATE,
         Column("sequence", _text, "Its letters."),
         _MARKS,
-        Column("single_marks", pa.binary(), "The same, from one chain."),
+        Column("single_marks", pa.binary(), "The same, from one entry."),
     ),
 )
 HITS = Schema(

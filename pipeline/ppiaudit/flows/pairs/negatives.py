@@ -18,7 +18,7 @@ from ppiaudit.jobs.pairs import NegativesJob
 from ppiaudit.omissions import Omission, merged
 from ppiaudit.pairs import cleaning
 from ppiaudit.pairs.samples import draw_samples
-from ppiaudit.store.keys import HashedFile
+from ppiaudit.store.keys import HashedFile, sha256
 from ppiaudit.store.pieces import Store
 from ppiaudit.store.results import write_whole
 
@@ -34,17 +34,26 @@ class Drawn:
 
 
 def write_negatives(job: NegativesJob, out: Path, progress: Progress | None = None) -> Drawn:
+    """Only an earlier output is replaced."""
+    if out.suffix in (".gz", ".bz2", ".zst"):
+        raise InputError(f"{out} would hold plain text. Give --out a name without {out.suffix}.")
+    if out.is_dir():
+        raise InputError(f"{out} is a folder. Give --out the name of a file.")
+    written = [out, _folds_file(out)] if job.method == "fold-balanced" else [out]
+    for path in written:
+        _refuse_to_overwrite(path, out, job)
+    has_stale_folds = _folds_file(out) not in written and _is_ours(_folds_file(out), out)
     with tempfile.TemporaryDirectory() as scratch, Store(Path(scratch)).in_use() as store:
-        return draw_into(out, job, Fetcher(store, progress or Progress()).path)
+        drawn = draw_into(out, job, Fetcher(store, progress or Progress()).path)
+    if has_stale_folds:
+        _folds_file(out).unlink()
+    write_whole(_receipt_of(out), "".join(f"{sha256(path)}\n" for path in written))
+    return drawn
 
 
 def draw_into(out: Path, job: NegativesJob, path_of: Callable[[str], Path]) -> Drawn:
-    """Write negatives to `out`. Fold-balanced ones hold only within their folds, so those go in a file beside it."""
-    folds_file = out.with_name(f"{out.stem}.folds.tsv") if job.method == "fold-balanced" else None
-    _refuse_to_overwrite(out, job, HEADER)
-    if folds_file:
-        _refuse_to_overwrite(folds_file, job, [*HEADER, "fold"])
-
+    """Fold-balanced negatives hold only within their folds, so those go in a file beside `out`."""
+    folds_file = _folds_file(out) if job.method == "fold-balanced" else None
     interactions, omissions = _read(path_of(job.interactions))
     positives = cleaning.positives_of(interactions, source=without_secrets(job.interactions))
     if folds_file and len(positives) < 2 * job.folds:
@@ -90,15 +99,24 @@ def _read(path: Path) -> tuple[pa.Table, list[Omission]]:
     return pairs, [*source.omissions("interactions"), *omissions]
 
 
-def _refuse_to_overwrite(path: Path, job: NegativesJob, header: list[str]) -> None:
-    """Only an earlier output of this command may be replaced."""
-    if path.suffix in (".gz", ".bz2", ".zst"):
-        raise InputError(f"{path} would hold plain text. Give --out a name without {path.suffix}.")
-    if not path.exists():
-        return
-    if path.is_file() and not any(given.exists() and path.samefile(given) for given in map(Path, job.locations())):
-        lines = path.read_bytes().splitlines()
-        has_rows_like_ours = "fold" in header or all(line.endswith(b"\t0") for line in lines[1:])
-        if not lines or (lines[0] == "\t".join(header).encode() and has_rows_like_ours):
-            return
-    raise InputError(f"{path} exists, and is an input or not an earlier list of negatives. Choose another --out.")
+def _folds_file(out: Path) -> Path:
+    return out.with_name(f"{out.stem}.folds.tsv")
+
+
+def _receipt_of(out: Path) -> Path:
+    """The list's format leaves no room for a mark, so the hashes of what was written lie hidden beside it."""
+    return out.with_name(f".{out.name}.ppiaudit")
+
+
+def _is_ours(path: Path, out: Path) -> bool:
+    return path.is_file() and _receipt_of(out).is_file() and sha256(path) in _receipt_of(out).read_text().split()
+
+
+def _refuse_to_overwrite(path: Path, out: Path, job: NegativesJob) -> None:
+    if path.exists():
+        is_input = any(given.exists() and path.samefile(given) for given in map(Path, job.locations()))
+        is_empty = path.is_file() and not path.stat().st_size
+        if is_input or not (is_empty or _is_ours(path, out)):
+            raise InputError(
+                f"{path} exists, and is an input or was not written by this command. Choose another --out."
+            )

@@ -13,10 +13,11 @@ from ppiaudit.flows.graph import Graph, Stage, Stages
 from ppiaudit.flows.homology import find_homologues
 from ppiaudit.flows.residues.candidates import add_candidates
 from ppiaudit.flows.summary import write_summary
+from ppiaudit.formats.alignments import NEVER_NAMED
 from ppiaudit.formats.fasta import fasta_text
 from ppiaudit.formats.tsv import columns_as_tsv
 from ppiaudit.jobs.residues import BuildJob
-from ppiaudit.omissions import Omission
+from ppiaudit.omissions import Omission, few
 from ppiaudit.proteins.homology import Hits
 from ppiaudit.report.build.page import BuildResults, benchmark_page
 from ppiaudit.residues.benchmark import Protein, labels_of, thin
@@ -32,16 +33,22 @@ LABELS_TSV, SEQUENCES_FASTA = "labels.tsv", "sequences.fasta"
 
 def build(graph: Graph, job: BuildJob, inputs: Inputs, folder: Path) -> Stages[dict[str, Any]]:
     table = inputs.file("homology table", job.homology_table) if job.homology_table else None
-    piece, other_files = add_candidates(graph, job, inputs)
+    piece, passed_over = add_candidates(graph, job, inputs)
     yield Stage("Reading structures", heavy=True)
     candidates = read_marked(piece.path, schemas.CANDIDATES, Protein)
     whole = [protein for protein in candidates if not protein.dropped]
     searched = HashedFile.of(piece.path / schemas.PROTEINS.file_name)
-    n_training = len(read_table(searched.path, schemas.PROTEINS)) - len(whole)
+    training_ids = read_table(searched.path, schemas.PROTEINS)["protein"].to_pylist()[len(whole) :]
+    n_training = len(training_ids)
 
     hits, method, in_search = Hits.of([]), None, list[Omission]()
     if n_training or (len(whole) > 1 and not job.keep_redundant):
         hits, method, in_search = yield from find_homologues(graph, searched, engine=job.homology, table=table)
+    if n_training and any(o.reason == NEVER_NAMED and set(training_ids) <= set(o.names) for o in in_search):
+        raise InputError(
+            f"{job.homology_table} names no training protein ({few(training_ids[:3])}), so would remove no homologue "
+            "of one. Search the proteins joined to the training sets against themselves."
+        )
     thinned = thin(whole, hits, n_training, keep_redundant=job.keep_redundant, sample=job.sample, seed=job.seed)
     kept = [protein for protein in thinned if not protein.dropped]
     if not kept:
@@ -61,7 +68,7 @@ def build(graph: Graph, job: BuildJob, inputs: Inputs, folder: Path) -> Stages[d
     write_table(folder, schemas.BENCHMARK_PROTEINS, [_row(protein) for protein in proteins])
     write_summary(folder, job.name, _summary_rows(labels, kept))
     unobserved = Omission("labels", "never observed, so unannotated", "residues", int((~labels.annotated).sum()))
-    write_omissions(folder, [other_files, *read_omissions(piece.path), *in_search, *_dropped(proteins), unobserved])
+    write_omissions(folder, [*passed_over, *read_omissions(piece.path), *in_search, *_dropped(proteins), unobserved])
     with_training = hits.pairs[hits.pairs.max(axis=1) >= len(whole)].min(axis=1)
     weak = sorted({thinned[n].id for n in with_training.tolist() if n < len(whole) and not thinned[n].dropped})
     return {"homology": {"method": method, "training_proteins": n_training, "kept_despite_weak_hits_to_training": weak}}

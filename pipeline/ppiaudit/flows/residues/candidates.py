@@ -24,13 +24,13 @@ from ppiaudit.store.residues import read_marked, write_marked
 from ppiaudit.store.tables import read_omissions, write_omissions, write_table
 
 
-def add_candidates(graph: Graph, job: BuildJob, inputs: Inputs) -> tuple[Piece, Omission]:
-    """The piece, and the files in folders that are no structures."""
+def add_candidates(graph: Graph, job: BuildJob, inputs: Inputs) -> tuple[Piece, list[Omission]]:
+    """The piece, and the files in folders that were passed over."""
     additives = inputs.file("additives", job.additives) if job.additives else None
     sources: dict[Path, Piece] = {}
-    others = []
+    others, unopened = [], list[Path]()
     for location in job.structures:
-        for file in inputs.files("structures", location):
+        for file in inputs.files("structures", location, unopened=unopened):
             if STRUCTURE_NAME.search(file.path.name):
                 options: dict[str, Any] = {"name": file.path.name, "additives": additives, "predicted": job.predicted}
                 sources[file.path] = graph.add("find-contacts", store_structure, file=file, **options)
@@ -48,7 +48,10 @@ def add_candidates(graph: Graph, job: BuildJob, inputs: Inputs) -> tuple[Piece, 
         training=[inputs.file("training", path) for path in job.training],
         seed=job.seed,
     )
-    return piece, Omission("structures", "not named as a PDB or mmCIF file", "files", len(others), tuple(others))
+    return piece, [
+        Omission("structures", "not named as a PDB or mmCIF file", "files", len(others), tuple(others)),
+        Omission("structures", "it cannot be opened", "files", len(unopened), tuple(path.name for path in unopened)),
+    ]
 
 
 def store_structure(

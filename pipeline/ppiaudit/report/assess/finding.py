@@ -15,18 +15,16 @@ def finding(results: ResidueResults) -> list[str]:
             *sentences,
             "Cross-prediction was not measured: no residue is labelled as binding another partner alone.",
         ]
-    informative = [model for model in results.predictors if _beats_random(results, model)]
-    confused = [model for model in informative if _partners_by_verdict(results, model)["confused"]]
+    confused = [model for model in results.predictors if _partners_by_verdict(results, model)["confused"]]
     if confused:
-        target = PARTNER_WORDS[results.target]
-        verb = "mistakes" if len(confused) == 1 else "mistake"
-        sentences.append(
-            f"{_listed(confused)} {verb} residues that bind other partners for residues that bind {target}."
-        )
-    elif informative:
+        verb, target = "mistakes" if len(confused) == 1 else "mistake", PARTNER_WORDS[results.target]
+        sentences.append(f"{_listed(confused)} {verb} residues that bind other partners for those that bind {target}.")
+    elif results.measure(RANDOM, "cpr_minus_opr").interval:
         sentences.append(
             "No predictor clearly calls residues that bind other partners more often than non-binding ones."
         )
+    else:
+        sentences.append("Cross-prediction has no interval to judge it by.")
     return sentences
 
 
@@ -48,8 +46,9 @@ def on_confusion(results: ResidueResults, model: str) -> str:
     sensitivity, opr = (_percent(results.measure(model, metric)) for metric in ("sensitivity", "opr"))
     target = PARTNER_WORDS[results.target]
     rates = f"calls {sensitivity} of the residues that bind {target} and {opr} of the non-binding ones"
-    if not _beats_random(results, model):
-        return f"{rates}, and is not clearly better than chance."
+    lead = results.measure(model, f"{'auc' if results.has_scores(model) else 'mcc'}_minus:{RANDOM}")
+    if lead.interval and not _is_above_zero(lead):
+        rates += ", and is not clearly better than chance"
     if not results.other_partners:
         return f"{rates}. What it confuses with its target was not measured."
 
@@ -62,7 +61,7 @@ def on_confusion(results: ResidueResults, model: str) -> str:
     wording = {
         "confused": "it confuses its target with residues that bind {}",
         "apart": "it tells its target from residues that bind {}",
-        "open": "the data are too few to judge residues that bind {}",
+        "open": "it is open whether it confuses its target with residues that bind {}",
     }
     return (
         f"{rates}; "
@@ -92,10 +91,6 @@ def _on_ranking(results: ResidueResults) -> str:
         return f"{opening}, with no interval to judge it by."
     verdict = "clearly" if _is_above_zero(lead) else "but is not clearly"
     return f"{opening}, {verdict} ahead of {rival_name} ({results.measure(rival, metric).point()})."
-
-
-def _beats_random(results: ResidueResults, model: str) -> bool:
-    return _is_above_zero(results.measure(model, f"{'auc' if results.has_scores(model) else 'mcc'}_minus:{RANDOM}"))
 
 
 def _is_above_zero(estimate: Estimate) -> bool:

@@ -1,14 +1,18 @@
 """The finding, in two or three plain sentences computed from the numbers."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
-from ppiaudit.omissions import counted
+from ppiaudit.omissions import counted, few
 from ppiaudit.report.evaluate.results import PairResults
+from ppiaudit.report.results import where
 
 NOTABLE_AUC = 0.02
 STANDARD_ERRORS = 3  # generous, because folds share their training pairs
 HUB_BIAS = 0.05
+NOTABLE_LOSS = 0.05
 
 
 def finding(results: PairResults) -> list[str]:
@@ -29,6 +33,26 @@ def finding(results: PairResults) -> list[str]:
 
 
 def cautions(results: PairResults) -> list[str]:
+    return [*_on_losses(results), *_on_convergence(results)]
+
+
+def _on_losses(results: PairResults) -> Iterator[str]:
+    lost = [o for o in results.omissions if o.source == "interactions" and o.reason.startswith("a protein has")]
+    given = results.manifest["network"]["interactions"] + sum(omission.count for omission in lost)
+    for omission in lost:
+        if omission.count > NOTABLE_LOSS * given:
+            yield f"{omission.count / given:.0%} of the interactions were left out because {omission.reason}."
+    unmatched = [o for o in results.omissions if o.source.startswith(("network", "subset")) and o.unit == "pairs"]
+    if worst := max(unmatched, key=lambda omission: omission.count, default=None):
+        kept = len(where(results.first_pairs, label=1)) / len(results.distinct("negatives"))
+        if worst.count > NOTABLE_LOSS * (worst.count + kept):
+            yield (
+                f"Balancing cost {counted(worst.count, 'positives')} ({worst.source}), chiefly of "
+                f"{few(worst.names[:3])}. So the figures are for a network with smaller hubs than the one given."
+            )
+
+
+def _on_convergence(results: PairResults) -> list[str]:
     return [
         f"The solver did not converge in {counted(row['folds'], 'folds')} of {row['model']} under {row['negatives']} "
         f"negatives{'' if row['stratum'] == 'all' else ' (' + row['stratum'] + ')'}, so those figures are not exact. "
