@@ -138,7 +138,7 @@ def earlier_results(long_study, tmp_path):
     return out, write_study(tmp_path, repeats=60), lambda: results() == before
 
 
-def test_sockets_are_on_loopback_the_dashboard_shows_the_tasks_and_ctrl_c_is_clean(start, earlier_results):
+def test_sockets_are_on_loopback_the_dashboard_shows_tasks_and_ctrl_c_is_clean(start, earlier_results):
     out, study, is_unchanged = earlier_results
     client = start("ppiaudit", "run", study, "--out", out)
     wait_until(lambda: len(finished(out)) > 24)
@@ -148,8 +148,8 @@ def test_sockets_are_on_loopback_the_dashboard_shows_the_tasks_and_ctrl_c_is_cle
         page.goto(re.search(r"Dashboard: (\S+)", client.output())[1])
         # The plots are canvases, so look at the data that they are drawn from.
         page.wait_for_function(
-            """() => window.Bokeh?.documents.some(document => [...document._all_models.values()].some(
-                model => [...(model.data?.name ?? model.data?.get?.('name') ?? [])].includes('cross-validate-tppk')))""",
+            """() => window.Bokeh?.documents.some(document => [...document._all_models.values()].some(model =>
+                [...(model.data?.name ?? model.data?.get?.('name') ?? [])].includes('cross-validate-tppk')))""",
             timeout=90_000,
         )
     os.killpg(client.pid, signal.SIGINT)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ppiaudit.report.changes import Changes, Move
 
 MOST_MOVES = 20
+DECIDING = ("Finding domains", "Reading structures")
 
 Tolerance = Annotated[
     float | None, Option(min=0, metavar="X", help="Exit with 1 if a measure has moved by more than X, or is lost.")
@@ -107,7 +108,7 @@ def _show_plan(planned: dict[str, "JobRun"]) -> None:
             memory = f"{stage['bytes_per_task'] / 1e9:.1f}" if stage["tasks"] else ""
             rows.append([name, stage["stage"], f"{stage['reused']:,}", tasks, memory])
     terminal.show_table(rows)
-    if any(job.result is None for job in planned.values()):
+    if any(job.stages and job.stages[-1]["tasks"] and job.stages[-1]["stage"] in DECIDING for job in planned.values()):
         terminal.stdout.print(
             "A stage that follows a domain scan or the reading of structures is planned only after it."
         )

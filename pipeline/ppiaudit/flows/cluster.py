@@ -13,6 +13,7 @@ import dask
 from dask.system import CPU_COUNT
 from distributed import Client, LocalCluster, performance_report
 from distributed.system import MEMORY_LIMIT
+from distributed.utils import silence_logging_cmgr
 
 from ppiaudit.errors import ClusterError, InputError
 from ppiaudit.flows.progress import Progress
@@ -24,6 +25,8 @@ from ppiaudit.store.keys import code_version
 
 MEMORY_PER_DEFAULT_WORKER = 2 * 2**30
 CONNECT_SECONDS = 20
+# A terminal sends Ctrl-C to the workers too. They leave it to this process to stop them in order.
+IGNORE_CTRL_C = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\n"
 DASHBOARD = "127.0.0.1:8787"  # Dask moves to a free port if this one is busy
 
 
@@ -41,6 +44,7 @@ class Cluster(ExitStack):
     @cached_property
     def client(self) -> Client:
         self.enter_context(warnings.catch_warnings())
+        self.enter_context(silence_logging_cmgr(logging.CRITICAL))  # errors reach the caller, who says them once
         warnings.filterwarnings("ignore", "Port .* is already in use")
         client = self._connect(self.options.scheduler) if self.options.scheduler else self._start()
         if not client.nthreads():
@@ -125,7 +129,8 @@ class Cluster(ExitStack):
                     host="127.0.0.1",
                     dashboard_address=DASHBOARD,
                     worker_dashboard_address="127.0.0.1:0",
-                    silence_logs=logging.CRITICAL,  # a task's error reaches the caller, who need not see it twice
+                    silence_logs=logging.CRITICAL,
+                    preload=[IGNORE_CTRL_C],
                 )
             )
         client: Client = self.enter_context(Client(cluster, set_as_default=False))

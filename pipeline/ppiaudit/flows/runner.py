@@ -1,24 +1,19 @@
 """Runs a job, or a study of many, into a result folder."""
 
-import json
 import os
-import platform
-import shlex
 import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
-from datetime import UTC, datetime
-from importlib.metadata import version
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import ppiaudit
-from ppiaudit.errors import DamagedFile, InputError
+from ppiaudit.errors import InputError
 from ppiaudit.flows.cluster import Cluster
 from ppiaudit.flows.executor import Executor, JobRun
 from ppiaudit.flows.fetch import Fetcher
+from ppiaudit.flows.finishing import finish, finish_study, job_manifest, now
 from ppiaudit.flows.flow import Flow, Inputs
 from ppiaudit.flows.graph import Graph
 from ppiaudit.flows.pairs.evaluate import EVALUATE
@@ -26,22 +21,19 @@ from ppiaudit.flows.pairs.negatives_job import NEGATIVES
 from ppiaudit.flows.progress import Progress
 from ppiaudit.flows.residues.assess import ASSESS
 from ppiaudit.flows.residues.build import BUILD
-from ppiaudit.flows.summary import SUMMARY_TSV, write_summary
+from ppiaudit.flows.summary import SUMMARY_TSV
 from ppiaudit.jobs.cluster import ClusterOptions
 from ppiaudit.jobs.job import Job
-from ppiaudit.jobs.locations import is_url, split_member, without_secrets
+from ppiaudit.jobs.locations import is_url, split_member
 from ppiaudit.jobs.pairs import EvaluateJob, NegativesJob
 from ppiaudit.jobs.residues import AssessJob, BuildJob
 from ppiaudit.jobs.study import Study
-from ppiaudit.report.changes import Changes, compare
-from ppiaudit.report.page import REPORT, Page, write_report
-from ppiaudit.report.results import Results
-from ppiaudit.report.study import study_page
+from ppiaudit.report.changes import Changes
+from ppiaudit.report.page import REPORT
 from ppiaudit.store import schemas
-from ppiaudit.store.keys import NUMERICAL_LIBRARIES, Piece, code_version, sha256
+from ppiaudit.store.keys import Piece
 from ppiaudit.store.pieces import Store
-from ppiaudit.store.results import MANIFEST, NewRun, new_run, write_manifest
-from ppiaudit.store.tables import read_omissions, write_omissions
+from ppiaudit.store.results import MANIFEST, NewRun, new_run
 
 FLOWS: dict[type[Job], Flow] = {EvaluateJob: EVALUATE, NegativesJob: NEGATIVES, AssessJob: ASSESS, BuildJob: BUILD}
 COMMON_FILES = (schemas.SUMMARY.file_name, SUMMARY_TSV, schemas.LEFT_OUT.file_name, MANIFEST)
@@ -87,13 +79,13 @@ class Runner:
             if outcome.error:
                 raise outcome.error
             results = flow.results(run.folder, manifest)
-            page = _finish(run, results, flow.page(results))
+            page = finish(run, results, flow.page(results))
         self.progress.run_finished(page, results.omissions, out / REPORT)
         return results
 
     def run_study(self, study: Study, out: Path | str) -> StudyRun:
         """The jobs that succeed are published even if others fail. If all fail, the first error is raised."""
-        out, started = Path(out), _now()
+        out, started = Path(out), now()
         files = [
             f"jobs/{name}/{file}"
             for name, job in study.jobs.items()
@@ -113,24 +105,8 @@ class Runner:
                 if name not in failed:
                     jobs[name] = FLOWS[type(job)].results(folder, outcomes[name][1])
                     pages[name] = FLOWS[type(job)].page(jobs[name])
-                    _write_manifest(folder, jobs[name], pages[name])
-            write_summary(run.folder, "", (row for results in jobs.values() for row in results.summary.to_pylist()))
-            omissions = [
-                replace(o, source=f"{name}: {o.source}") for name, results in jobs.items() for o in results.omissions
-            ]
-            write_omissions(run.folder, omissions)
-            manifest: dict[str, Any] = {
-                "kind": "run",
-                "command": shlex.join(["ppiaudit", "run", str(study.path), "--out", str(out)]),
-                "started": started,
-                "inputs": [{"role": "study", "path": str(study.path), "sha256": sha256(study.path)}],
-                "jobs": {name: results.manifest for name, results in jobs.items()},
-                "failed": {name: without_secrets(str(error)) for name, error in failed.items()},
-                "versions": _versions(),
-            }
-            page = study_page(study.title, {name: (jobs[name], pages[name]) for name in jobs}, manifest["failed"])
-            page = _finish(run, Results(run.folder, manifest), page)
-        self.progress.run_finished(page, omissions, out / REPORT)
+            whole, page = finish_study(run, study, jobs, pages, failed, started=started)
+        self.progress.run_finished(page, whole.omissions, out / REPORT)
         return StudyRun(jobs, failed, page.changes)
 
     def plan(self, study: Study, out: Path | str) -> dict[str, JobRun]:
@@ -170,7 +146,7 @@ class Runner:
         dry_run: bool = False,
     ) -> dict[str, tuple[JobRun, dict[str, Any]]]:
         """Each job's outcome and manifest. `out` is given for a lone job."""
-        started, fetcher, graph = _now(), Fetcher(store, self.progress), Graph(store)
+        started, fetcher, graph = now(), Fetcher(store, self.progress), Graph(store)
         for job, _ in placed.values():
             for location in job.locations():
                 fetcher.path(location)
@@ -181,25 +157,10 @@ class Runner:
         Executor(graph, self.cluster, self.progress, dry_run=dry_run).drive(list(runs.values()))
         used.update(fetcher.pieces, *(run.pieces for run in runs.values()))
 
-        def manifest_of(name: str, job: Job, folder: Path) -> dict[str, Any]:
-            if (particulars := runs[name].result) is None:
-                return {}
-            given = {
-                "command": out and job.command(out),
-                "options": job.model_dump(mode="json"),
-                "inputs": inputs[name].listed,
-            }
-            return {
-                "kind": job.subcommand,
-                "started": started,
-                **json.loads(without_secrets(json.dumps(given))),
-                **particulars,
-                "left_out": [asdict(omission) for omission in read_omissions(folder)],
-                "stages": runs[name].stages,
-                "versions": _versions(),
-            }
-
-        return {name: (runs[name], manifest_of(name, job, folder)) for name, (job, folder) in placed.items()}
+        return {
+            name: (runs[name], job_manifest(job, runs[name], inputs[name], folder, started=started, out=out))
+            for name, (job, folder) in placed.items()
+        }
 
 
 def run(job: Job, out: Path | str, **options: Any) -> Any:
@@ -222,27 +183,3 @@ def _check_paths(jobs: Mapping[str, Job]) -> None:
         source for source in dict.fromkeys(sources) if not is_url(source) and not os.access(source, os.F_OK)
     ]:
         raise InputError("\n".join(f"{source} does not exist. Check the path." for source in missing))
-
-
-def _finish(run: NewRun, results: Results, page: Page) -> Page:
-    """Write the report and the manifest, with what has moved since the run before."""
-    try:
-        page = replace(page, changes=compare(Results(run.previous), results) if run.previous else None)
-    except (DamagedFile, InputError) as error:
-        page = replace(page, cautions=[*page.cautions, f"This run could not be compared with the one before: {error}"])
-    write_report(run.folder, results, page)
-    _write_manifest(run.folder, results, page)
-    return page
-
-
-def _write_manifest(folder: Path, results: Results, page: Page) -> None:
-    write_manifest(folder, {**results.manifest, "finding": page.finding, "cautions": page.cautions})
-
-
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
-
-
-def _versions() -> dict[str, str]:
-    libraries = {name: version(name) for name in (*NUMERICAL_LIBRARIES, "dask", "distributed")}
-    return {"ppiaudit": ppiaudit.__version__, "code": code_version(), "python": platform.python_version(), **libraries}

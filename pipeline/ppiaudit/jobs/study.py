@@ -1,6 +1,7 @@
 """Study files: named jobs of any kind, and where to run them, in TOML."""
 
 import difflib
+import hashlib
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
@@ -25,6 +26,7 @@ JOB_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,80}")  # it also names a fol
 @dataclass(frozen=True)
 class Study:
     path: Path
+    sha256: str
     title: str
     jobs: Mapping[str, Job]
     cluster: ClusterOptions
@@ -34,7 +36,7 @@ def read_study(path: Path | str, *, base: Path | None = None) -> Study:
     """Every fault is reported at once. Relative paths start from `base`, by default the file's folder."""
     path = Path(path)
     try:
-        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        document = tomllib.loads((content := path.read_bytes()).decode("utf-8-sig"))
     except (OSError, ValueError) as error:
         raise InputError(f"{path} cannot be read as a study file: {error}.") from None
     base, faults = (
@@ -66,7 +68,7 @@ def read_study(path: Path | str, *, base: Path | None = None) -> Study:
     cluster = _validated(ClusterOptions, settings, "[cluster]", faults)
     if faults or not cluster:
         raise InputError(f"{path}:" + "".join(f"\n  {fault}." for fault in faults).replace("?.", "?"))
-    return Study(path, str(document.get("title", path.stem)), jobs, cluster)
+    return Study(path, hashlib.sha256(content).hexdigest(), str(document.get("title", path.stem)), jobs, cluster)
 
 
 def _validated(kind: type[Model], table: object, where: str, faults: list[str], **fixed: str) -> Model | None:
