@@ -66,10 +66,11 @@ def test_a_structure_with_no_experiment_gives_labels_only_on_request(tmp_path):
     assert read_entry(path, predicted=True).chains[0].id == "model_A"
 
 
-def test_a_character_that_shifts_an_atoms_columns_is_refused(tmp_path):
+@pytest.mark.parametrize(("words", "line"), [("LYS A", 6), ("MET LYS", 2)])
+def test_a_character_that_shifts_a_records_columns_is_refused(tmp_path, words, line):
     path = write_structure(tmp_path / "test.pdb", {"A": (0, "MKV")})
-    path.write_text(path.read_text().replace("LYS A", "LYS\u00a0A"), encoding="utf-8")
-    with pytest.raises(Unusable, match="line 6 has a character"):
+    path.write_text(path.read_text().replace(words, words.replace(" ", "\u00a0")), encoding="utf-8")
+    with pytest.raises(Unusable, match=f"line {line} has a character"):
         read_entry(path)
 
 

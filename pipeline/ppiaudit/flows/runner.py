@@ -84,7 +84,7 @@ class Runner:
         return results
 
     def run_study(self, study: Study, out: Path | str) -> StudyRun:
-        """The jobs that succeed are published even if others fail. If all fail, the first error is raised."""
+        """The jobs that succeed are published even if others fail. If all fail, an ExceptionGroup is raised."""
         out, started = Path(out), now()
         files = [
             f"jobs/{name}/{file}"
@@ -179,7 +179,6 @@ def run_study(study: Study, out: Path | str, **options: Any) -> StudyRun:
 
 def _check_paths(jobs: Mapping[str, Job]) -> None:
     sources = (split_member(location)[0] for job in jobs.values() for location in job.locations())
-    if missing := [
-        source for source in dict.fromkeys(sources) if not is_url(source) and not os.access(source, os.F_OK)
-    ]:
+    paths = dict.fromkeys(source for source in sources if not is_url(source))
+    if missing := [path for path in paths if not os.access(path, os.F_OK)]:
         raise InputError("\n".join(f"{source} does not exist. Check the path." for source in missing))

@@ -2,10 +2,10 @@
 
 from ppiaudit.formats.tables import TableFormat
 
-MARK = "SWISS-PROT Accessions Interactor A"
+MARK = "swissprotaccessionsinteractora"
 TAB3 = TableFormat(
     columns={
-        "first protein": "swissprotaccessionsinteractora",
+        "first protein": MARK,
         "second protein": "swissprotaccessionsinteractorb",
         "system": "experimentalsystem",
         "system type": "experimentalsystemtype",

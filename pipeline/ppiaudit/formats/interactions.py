@@ -44,7 +44,7 @@ class InteractionFile:
     """
 
     def __init__(self, path: Path) -> None:
-        self.is_biogrid = any(biogrid.MARK in line for line in first_lines(path))
+        self.is_biogrid = any(biogrid.MARK in plain_name(line) for line in first_lines(path))
         self.table = Table(path, biogrid.TAB3 if self.is_biogrid else PAIR_LIST)
         self.passed_over: Counter[str] = Counter()
         if self.is_biogrid:

@@ -21,6 +21,7 @@ STRUCTURE_NAME = re.compile(r"\.(pdb\d*|ent|cif|mmcif)(\.gz|\.bz2|\.zst)?$", re.
 PEPTIDES = (gemmi.PolymerType.PeptideL, gemmi.PolymerType.PeptideD)
 BONDED = 1.9  # Å
 BACKBONE_ATOMS = 3
+UNREADABLE = "it cannot be read as PDB or mmCIF"
 NEWLINE = b"\n"
 
 
@@ -46,6 +47,13 @@ class Entry:
 
 def read_entry(path: Path, *, additives: Collection[str] = ADDITIVES, predicted: bool = False) -> Entry:
     """The first model, without hydrogens, water, additives, glycosylation or atoms of zero occupancy."""
+    try:
+        return _read_entry(path, additives, predicted)
+    except UnicodeDecodeError:  # gemmi decodes a name only when it is asked for
+        raise Unusable(UNREADABLE, "a name in it is not text") from None
+
+
+def _read_entry(path: Path, additives: Collection[str], predicted: bool) -> Entry:
     structure, accessions = _parse(path)
     method = dict(structure.info).get("_exptl.method", "")
     if not predicted and ("THEORETICAL" in method.upper() or not (method or structure.cell.is_crystal())):
@@ -115,7 +123,9 @@ def _parse(path: Path) -> tuple[gemmi.Structure, dict[str, tuple[str, ...]]]:
     try:
         with open_bytes(path) as stream:
             content = stream.read().removeprefix(codecs.BOM_UTF8)
-        if shifted := re.search(rb"^(?:ATOM|HETATM).*[^\t\r\n -~]", content, re.MULTILINE):
+        if shifted := re.search(
+            rb"^(?:ATOM|HETATM|SEQRES|DBREF|MODRES|REMARK\W+350).*[^\t\r\n -~]", content, re.MULTILINE
+        ):
             raise ValueError(f"line {content.count(NEWLINE, 0, shifted.start()) + 1} has a character that is not ASCII")
         structure = gemmi.read_structure_string(content, format=gemmi.CoorFormat.Detect, save_doc=document)
         if not len(structure) or not structure[0].count_atom_sites():
@@ -123,7 +133,7 @@ def _parse(path: Path) -> tuple[gemmi.Structure, dict[str, tuple[str, ...]]]:
         structure.setup_entities()
         structure.assign_label_seq_id()
     except (ValueError, RuntimeError, IndexError) as error:
-        raise Unusable("it cannot be read as PDB or mmCIF", str(error)[:200]) from None
+        raise Unusable(UNREADABLE, str(error)[:200]) from None
     _check_is_whole(structure, content)
     structure.remove_hydrogens()
     structure.remove_waters()

@@ -38,16 +38,16 @@ class NewRun:
     def publish(self) -> None:
         # Copy first and rename last, so that a full disk leaves the earlier results as they were.
         copy = Path(shutil.copytree(self.folder, self.folder.with_name("copy")))
-        names, ours = _files_in(copy), _written_by_us(self.out)
-        _refuse_strangers(self.out, names, ours)
+        names, kept = _files_in(copy), _listed_in(kept_runs(self.out))
+        _refuse_strangers(self.out, names)
         self.folder.rename(self.destination)
         for name in sorted(names, key=lambda name: name == MANIFEST):
             (self.out / name).parent.mkdir(parents=True, exist_ok=True)
             (copy / name).replace(self.out / name)
         # What an earlier run showed and this one lacks would pass for this one's. It is still under runs/.
         inputs = {path.resolve() for path in self.inputs}
-        for name in {name for name, _ in ours}.difference(names):
-            if (path := self.out / name).is_file() and path.resolve() not in inputs and (name, sha256(path)) in ours:
+        for name in {name for name, _ in kept}.difference(names):
+            if (path := self.out / name).is_file() and path.resolve() not in inputs and (name, sha256(path)) in kept:
                 path.unlink()
 
 
@@ -65,7 +65,7 @@ def new_run(out: Path, names: Sequence[str], *, keep: Sequence[Path] = ()) -> It
     except (PermissionError, NotADirectoryError, FileExistsError) as error:
         raise InputError(f"{out} cannot be used for output: {error.strerror}. Choose another --out.") from None
     with held:
-        _refuse_strangers(out, names, _written_by_us(out))
+        _refuse_strangers(out, names)
         destination = out / "runs" / f"{datetime.now(UTC):%Y-%m-%dT%H-%M-%S.%f}"
         run = NewRun(out, destination, next(reversed(kept_runs(out)), None), keep)
         shutil.rmtree(out / UNFINISHED, ignore_errors=True)
@@ -117,16 +117,17 @@ def _files_in(folder: Path) -> list[str]:
     return sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
 
 
-def _written_by_us(out: Path) -> set[tuple[str, str]]:
-    """Names and hashes."""
+def _listed_in(folders: Iterable[Path]) -> set[tuple[str, str]]:
+    """The names and hashes of the files that these folders' manifests say ppiaudit wrote."""
     ours: set[tuple[str, str]] = set()
-    for folder in (out, *kept_runs(out)):
+    for folder in folders:
         with suppress(InputError):
             ours |= {*read_manifest(folder)["outputs"].items(), (MANIFEST, sha256(folder / MANIFEST))}
     return ours
 
 
-def _refuse_strangers(out: Path, names: Sequence[str], ours: set[tuple[str, str]]) -> None:
+def _refuse_strangers(out: Path, names: Sequence[str]) -> None:
+    ours = _listed_in([out, *kept_runs(out)])
     for name in names:
         path = out / name
         if path.is_symlink() or path.is_dir() or (path.exists() and (name, sha256(path)) not in ours):
