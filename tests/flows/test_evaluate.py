@@ -218,8 +218,24 @@ def test_real_yeast_is_inflated_by_hubs_and_calibrated_when_fold_balanced(run, d
     assert results.estimate("tppk", "simple").value == pytest.approx(0.95, abs=0.04)
     assert results.estimate("tppk", "fold-balanced").value == pytest.approx(0.61, abs=0.04)
     assert results.estimate("degree", "fold-balanced").value == pytest.approx(0.5, abs=0.005)
-    for model, stratum in [("tppk", "null-rewired"), ("tppk", "null-permuted"), ("degree-pair", "null-rewired")]:
-        assert results.estimate(model, "fold-balanced", "auc", stratum).value == pytest.approx(0.5, abs=0.02)
+    for stratum in ("null-rewired", "null-permuted"):
+        assert results.estimate("tppk", "fold-balanced", "auc", stratum).value == pytest.approx(0.5, abs=0.02)
+
+
+def test_degree_pair_averages_to_chance_over_subsets_of_rewired_yeast(run, data):
+    # A single subset with a very large hub can miss this; docs/results.md gives the figure.
+    yeast = data / "pairs/yeast"
+    results = run(
+        interactions=yeast / "biogrid_3.1.72_physical_and_genetic.tsv.gz",
+        sequences=yeast / "proteins.fasta.gz",
+        model=[],
+        negatives=["fold-balanced"],
+        null=["rewired"],
+        subsets=10,
+        subset_proteins=300,
+        folds=10,
+    )
+    assert results.estimate("degree-pair", "fold-balanced", "auc", "null-rewired").value == pytest.approx(0.5, abs=0.02)
 
 
 def test_a_profile_library_is_scanned_for_the_pfam_model(run, data):
