@@ -48,9 +48,6 @@ def run(
         with Runner(workers=workers, store=store, progress=terminal_progress()) as runner:
             planned = runner.plan(described, out)
         _show_plan(planned)
-        for name, job in planned.items():
-            if job.error:
-                job.error.add_note(f"In the job {name}:")
         if errors := [job.error for job in planned.values() if job.error]:
             raise ExceptionGroup("Jobs would fail", errors)
         return

@@ -25,6 +25,7 @@ from ppiaudit.store.keys import code_version
 
 MEMORY_PER_DEFAULT_WORKER = 2 * 2**30
 CONNECT_SECONDS = 20
+SCHEDULER_LOST = "The connection to the Dask scheduler was lost. Finished work is stored: run again."
 # A terminal sends Ctrl-C to the workers too. They leave it to this process to stop them in order.
 IGNORE_CTRL_C = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\n"
 DASHBOARD = "127.0.0.1:8787"  # Dask moves to a free port if this one is busy
@@ -77,9 +78,7 @@ class Cluster(ExitStack):
             if self.client.nthreads():
                 self._last_had_workers = time.monotonic()
         except OSError:
-            raise ClusterError(
-                "The connection to the Dask scheduler was lost. Finished work is stored: run again."
-            ) from None
+            raise ClusterError(SCHEDULER_LOST) from None
         if time.monotonic() - self._last_had_workers > self.options.patience:
             raise ClusterError(self._without_workers())
 

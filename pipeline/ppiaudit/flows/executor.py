@@ -12,7 +12,7 @@ from dask.utils import key_split
 from distributed import Future, KilledWorker
 
 from ppiaudit.errors import ClusterError, InputError, RunError
-from ppiaudit.flows.cluster import Cluster
+from ppiaudit.flows.cluster import SCHEDULER_LOST, Cluster
 from ppiaudit.flows.graph import Graph, Plan, Stage, Stages, Task
 from ppiaudit.flows.progress import Progress
 from ppiaudit.store.keys import Piece
@@ -122,7 +122,7 @@ class Executor:
         if (future := self._futures.pop(task, None)) is None:
             return
         if future.status == "cancelled":
-            raise ClusterError("The connection to the Dask scheduler was lost. Finished work is stored: run again.")
+            raise ClusterError(SCHEDULER_LOST)
         error = future.exception() if future.status == "error" else None
         if isinstance(error, KilledWorker):
             error = RunError(

@@ -15,8 +15,8 @@ from ppiaudit.formats.fasta import fasta_text
 from ppiaudit.omissions import Omission
 from ppiaudit.proteins.homology import MAX_EVALUE, Alignment, Hits, identical, search_with_phmmer
 from ppiaudit.store import schemas
-from ppiaudit.store.keys import HashedFile, Piece
-from ppiaudit.store.tables import read_omissions, read_table, write_omissions, write_table
+from ppiaudit.store.keys import HashedFile
+from ppiaudit.store.tables import omissions_of, read_table, write_omissions, write_table
 
 QUERIES_PER_TASK = {"mmseqs": 2000, "pyhmmer": 100}  # MMseqs2 indexes all targets again in each task
 
@@ -52,7 +52,7 @@ def find_homologues(
         ]
     yield Stage("Finding homologues", heavy=True)
     found = (Alignment(**row) for piece in pieces for row in read_table(piece.path, schemas.HITS).to_pylist())
-    return Hits.of([*found, *identical(sequences)]), method, _omissions(pieces)
+    return Hits.of([*found, *identical(sequences)]), method, omissions_of(pieces)
 
 
 def store_search(folder: Path, *, proteins: HashedFile, method: str, first: int, last: int) -> None:
@@ -101,10 +101,6 @@ def _mmseqs(*arguments: str, cwd: str | None = None) -> str:
 
 def _sequences(proteins: HashedFile) -> list[str]:
     return list(read_table(proteins.path, schemas.PROTEINS)["sequence"].to_pylist())
-
-
-def _omissions(pieces: list[Piece]) -> list[Omission]:
-    return [omission for piece in pieces for omission in read_omissions(piece.path)]
 
 
 def _store(folder: Path, alignments: Iterable[Alignment], omissions: list[Omission]) -> None:

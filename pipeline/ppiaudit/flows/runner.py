@@ -95,9 +95,8 @@ class Runner:
             placed = {name: (job, run.folder / "jobs" / name) for name, job in study.jobs.items()}
             outcomes = self._drive(placed, None, store, used)
             failed = {name: outcome.error for name, (outcome, _) in outcomes.items() if outcome.error}
-            for name, error in failed.items():
+            for name in failed:
                 shutil.rmtree(placed[name][1])
-                error.add_note(f"In the job {name}:")
             if len(failed) == len(placed):
                 raise ExceptionGroup("Every job failed", list(failed.values()))
             jobs, pages = {}, {}
@@ -156,7 +155,9 @@ class Runner:
             runs[name] = JobRun("" if out else f"{name}: ", FLOWS[type(job)].compute(graph, job, inputs[name], folder))
         Executor(graph, self.cluster, self.progress, dry_run=dry_run).drive(list(runs.values()))
         used.update(fetcher.pieces, *(run.pieces for run in runs.values()))
-
+        for name, outcome in runs.items():
+            if outcome.error and not out:
+                outcome.error.add_note(f"In the job {name}:")
         return {
             name: (runs[name], job_manifest(job, runs[name], inputs[name], folder, started=started, out=out))
             for name, (job, folder) in placed.items()

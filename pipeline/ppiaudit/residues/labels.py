@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ppiaudit.errors import InputError
 from ppiaudit.omissions import Omission, few
-from ppiaudit.residues.tracks import PARTNERS, Partner, Track, agreed_sequence, join_ids
+from ppiaudit.residues.tracks import PARTNERS, Partner, Track, join_to_sequences
 
 Flags = NDArray[np.bool_]
 
@@ -64,14 +64,13 @@ def merge_labels(
     binds = {partner: np.zeros(ends[-1], bool) for partner in PARTNERS if partner in dict(label_sets)}
     listed: dict[Partner, set[str]] = {partner: set() for partner in binds}
     for partner, tracks in label_sets:
-        joined = join_ids(tracks, sequences)
+        joined = join_to_sequences(tracks, sequences)
         if not joined.tracks:
             raise InputError(
                 f"No id in {tracks[0].source} ({few([track.ids[0] for track in tracks[:3]])}) is among the target's "
                 f"({few(list(sequences)[:3])}). Use the same ids in all label files."
             )
         for name, track in joined.tracks.items():
-            sequences[name] = agreed_sequence(name, sequences[name], track)
             # In a table, a protein that a column leaves wholly empty is absent from it.
             if not np.isnan(track.values).all():
                 annotated[place[name]] &= ~np.isnan(track.values)
@@ -100,9 +99,7 @@ def relabelled(labels: Labels, other: Labels, target: Partner) -> tuple[Labels, 
         Track((name,), other.sequences[name], piece, source)
         for name, piece in zip(other.sequences, pieces, strict=True)
     ]
-    joined = join_ids(tracks, labels.sequences).tracks
-    for name, track in joined.items():
-        agreed_sequence(name, labels.sequences[name], track)
+    joined = join_to_sequences(tracks, dict(labels.sequences)).tracks
     laid_out = np.concatenate(
         [
             joined[name].values if name in joined else np.full(len(text), np.nan)

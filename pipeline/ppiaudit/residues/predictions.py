@@ -10,7 +10,7 @@ from ppiaudit.errors import InputError
 from ppiaudit.omissions import Omission, few
 from ppiaudit.randomness import stream
 from ppiaudit.residues.labels import Labels
-from ppiaudit.residues.tracks import Track, agreed_sequence, join_ids
+from ppiaudit.residues.tracks import Track, join_to_sequences
 
 RANDOM = "random"
 
@@ -30,14 +30,12 @@ def compare_on_common_proteins(labels: Labels, predictions: Mapping[str, Sequenc
     sequences, omissions = dict(labels.sequences), []
     covered: dict[str, dict[str, Track]] = {}
     for model, tracks in predictions.items():
-        joined = join_ids(tracks, sequences)
+        joined = join_to_sequences(tracks, sequences)
         if not joined.tracks:
             raise InputError(
                 f"No id of {model} ({few([track.ids[0] for track in tracks[:3]])}, in {tracks[0].source}) is among "
                 f"the labels' ({few(list(sequences)[:3])}). Use the same ids in both."
             )
-        for name, track in joined.tracks.items():
-            sequences[name] = agreed_sequence(name, sequences[name], track)
         covered[model] = joined.tracks
         for reason, names in (
             ("no labels", joined.unknown),

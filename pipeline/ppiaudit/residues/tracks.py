@@ -61,7 +61,15 @@ def join_ids(tracks: Iterable[Track], known: Collection[str]) -> Joined:
     return joined
 
 
-def agreed_sequence(protein: str, sequence: str, track: Track) -> str:
+def join_to_sequences(tracks: Iterable[Track], sequences: dict[str, str]) -> Joined:
+    """`join_ids`, with each match checked against its protein's sequence, whose unknown letters it fills in."""
+    joined = join_ids(tracks, sequences)
+    for name, track in joined.tracks.items():
+        sequences[name] = _agreed_sequence(name, sequences[name], track)
+    return joined
+
+
+def _agreed_sequence(protein: str, sequence: str, track: Track) -> str:
     """`sequence`, with its unknown letters filled in from the track. Any disagreement is an error."""
     remedy = "Nothing is cut or shifted to fit: make both from the same sequence, or remove the protein."
     if len(track.sequence) != len(sequence):

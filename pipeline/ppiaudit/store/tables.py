@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 from ppiaudit.errors import DamagedFile, InputError
 from ppiaudit.omissions import Omission, merged
 from ppiaudit.pairs.network import Pairs
+from ppiaudit.store.keys import Piece
 from ppiaudit.store.schemas import LEFT_OUT, PROTEINS, Schema
 
 Data: TypeAlias = pa.Table | Mapping[str, Any] | list[dict[str, Any]]
@@ -84,6 +85,10 @@ def write_omissions(folder: Path, omissions: Iterable[Omission]) -> None:
 
 def read_omissions(folder: Path) -> list[Omission]:
     return [Omission(**{**row, "names": tuple(row["names"])}) for row in read_table(folder, LEFT_OUT).to_pylist()]
+
+
+def omissions_of(pieces: Iterable[Piece]) -> list[Omission]:
+    return [omission for piece in pieces for omission in read_omissions(piece.path)]
 
 
 def _file(place: Path, schema: Schema) -> Path:

@@ -16,7 +16,15 @@ from ppiaudit.pairs.network import Pairs
 from ppiaudit.proteins.features import is_standard
 from ppiaudit.store import schemas
 from ppiaudit.store.keys import HashedFile, Piece
-from ppiaudit.store.tables import read_omissions, read_pairs, read_sequences, write_omissions, write_pairs, write_table
+from ppiaudit.store.tables import (
+    omissions_of,
+    read_omissions,
+    read_pairs,
+    read_sequences,
+    write_omissions,
+    write_pairs,
+    write_table,
+)
 
 
 @dataclass(frozen=True)
@@ -126,7 +134,7 @@ def join_domains(folder: Path, *, network: Piece, hits: list[Piece], file: Hashe
     positives, omission = cleaning.without_proteins(positives, lacking, "a protein has no domain")
     if not len(positives):
         raise InputError(f"{file.path} gives no interacting pair a domain on both sides. Use fuller domains.")
-    omissions = [entry for piece in (network, *hits) for entry in read_omissions(piece.path)]
+    omissions = omissions_of([network, *hits])
     kept = cleaning.proteins_in(positives)
     numbered = cleaning.numbered(positives, kept), cleaning.numbered(forbidden, kept)
     _write_network(folder, sequence_of, kept, *numbered, [*omissions, omission])

@@ -14,7 +14,7 @@ from ppiaudit.omissions import Omission
 from ppiaudit.pairs import cleaning
 from ppiaudit.store import schemas
 from ppiaudit.store.keys import HashedFile, Piece
-from ppiaudit.store.tables import TableWriter, read_omissions, read_table, write_omissions, write_table
+from ppiaudit.store.tables import TableWriter, omissions_of, read_omissions, read_table, write_omissions, write_table
 
 BYTES_PER_SHARD = 2**18
 MOST_SHARDS = 32
@@ -50,4 +50,4 @@ def clean_shard(folder: Path, *, rows: Piece, shard: int) -> None:
 
 def read_shards(shards: list[Piece]) -> tuple[pa.Table, list[Omission]]:
     pairs = pa.concat_tables(read_table(shard.path, schemas.INTERACTIONS) for shard in shards)
-    return pairs, [omission for shard in shards for omission in read_omissions(shard.path)]
+    return pairs, omissions_of(shards)

@@ -21,7 +21,7 @@ from ppiaudit.residues.chains import Chain
 from ppiaudit.store import schemas
 from ppiaudit.store.keys import HashedFile, Piece
 from ppiaudit.store.residues import read_marked, write_marked
-from ppiaudit.store.tables import read_omissions, write_omissions, write_table
+from ppiaudit.store.tables import omissions_of, write_omissions, write_table
 
 
 def add_candidates(graph: Graph, job: BuildJob, inputs: Inputs) -> tuple[Piece, list[Omission]]:
@@ -83,7 +83,7 @@ def store_candidates(
 ) -> None:
     """Also writes the proteins to search among: the candidates that are not dropped, then the training proteins."""
     chains = [chain for piece in sources for chain in read_marked(piece.path, schemas.CHAINS, Chain)]
-    in_reading = merged(omission for piece in sources for omission in read_omissions(piece.path))
+    in_reading = merged(omissions_of(sources))
     in_reading = [
         replace(omission, names=tuple(sorted(omission.names)))
         for omission in sorted(in_reading, key=lambda o: o.reason)

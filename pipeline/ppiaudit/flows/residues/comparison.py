@@ -18,7 +18,7 @@ from ppiaudit.residues.tracks import Partner, Track
 from ppiaudit.store import schemas
 from ppiaudit.store.keys import HashedFile, Piece
 from ppiaudit.store.residues import read_tracks, write_labels, write_tracks
-from ppiaudit.store.tables import TableWriter, read_omissions, write_omissions, write_table
+from ppiaudit.store.tables import TableWriter, omissions_of, write_omissions, write_table
 
 FILES_PER_TASK = 200
 SINGLE_COMPLEX = "single_complex.parquet"
@@ -112,14 +112,14 @@ def store_comparison(
     write_table(
         folder, schemas.PREDICTORS, {"model": list(comparison.coverage), "coverage": list(comparison.coverage.values())}
     )
-    in_reading = [entry for given in predictions for piece in given["pieces"] for entry in read_omissions(piece.path)]
+    in_reading = omissions_of(piece for given in predictions for piece in given["pieces"])
     write_omissions(folder, [*omissions, *in_reading, *comparison.omissions])
 
 
 def _merged(pieces: list[Piece], target: Partner) -> tuple[Labels, list[Omission]]:
     label_sets = [(cast(Partner, name), tracks) for piece in pieces for name, tracks in read_tracks(piece.path)]
     labels, omissions = merge_labels(label_sets, target)
-    return labels, [*(entry for piece in pieces for entry in read_omissions(piece.path)), *omissions]
+    return labels, [*omissions_of(pieces), *omissions]
 
 
 def _by_predictor(predictions: list[dict[str, Any]]) -> dict[str, list[Track]]:
